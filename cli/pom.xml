@@ -1,0 +1,71 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.lakehop</groupId>
+    <artifactId>lakehop-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+  <artifactId>lakehop</artifactId>
+  <description>The lakehop command and its distribution.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>ingest-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>aggregate-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>lake-writer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>incremental-exporter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>lakehop-broker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.lakehop</groupId>
+      <artifactId>lakehop-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The class path of ./lakehop, which runs the checkout's own jars. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,28 @@
+package dev.lakehop.cli;
+
+import dev.lakehop.streaming.host.Program;
+import picocli.CommandLine.Command;
+
+/** The {@code lakehop} command. */
+@Command(
+    name = "lakehop",
+    scope = picocli.CommandLine.ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    version = "lakehop 0.1.0",
+    description = "Sockets and files to Kafka, aggregates, a lake and back, exactly once.",
+    footer = "%nExample:%n  lakehop demo",
+    subcommands = {
+      RunCommand.class,
+      BrokerCommand.class,
+      TailCommand.class,
+      DeadLettersCommand.class,
+    })
+public final class Lakehop {
+  private Lakehop() {}
+
+  public static void main(String[] arguments) {
+    int status = Program.run(new Lakehop(), arguments);
+    System.out.flush();
+    System.exit(status);
+  }
+}

@@ -1,0 +1,4 @@
+package dev.lakehop.pipeline;
+
+/** The {@code from} of an aggregate or a write. */
+public record TopicInput(String topic, Since since) {}

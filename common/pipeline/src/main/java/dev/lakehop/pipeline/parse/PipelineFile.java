@@ -1,0 +1,168 @@
+package dev.lakehop.pipeline.parse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehop.pipeline.InvalidPipeline;
+import dev.lakehop.pipeline.Line;
+import dev.lakehop.pipeline.Location;
+import dev.lakehop.pipeline.Pipeline;
+import dev.lakehop.pipeline.Problem;
+import dev.lakehop.pipeline.Stage;
+import dev.lakehop.pipeline.StageSettings;
+import dev.lakehop.pipeline.Topic;
+import dev.lakehop.pipeline.UsageException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * A pipeline file as far as it could be read, and every mistake met on the way.
+ *
+ * @param partial lacks the stages that were too wrong to read
+ */
+public record PipelineFile(Pipeline partial, List<Problem> problems) {
+  public static PipelineFile read(Path file) {
+    return read(file, System.getenv());
+  }
+
+  public static PipelineFile read(Path file, Map<String, String> environment) {
+    Line top = new Line(file.toString(), 1);
+    Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+    Problems problems = new Problems();
+    Value.Reading reading = new Value.Reading(folder, new Environment(environment), problems);
+    Pipeline pipeline = pipeline(new Value(compose(file, top), top, "", "", reading), folder);
+    List<Problem> all = new ArrayList<>(problems.all());
+    all.addAll(References.check(pipeline));
+    return new PipelineFile(pipeline, List.copyOf(all));
+  }
+
+  /** The pipeline, provided that the file has no mistake. */
+  public Pipeline pipeline() {
+    if (!problems.isEmpty()) {
+      throw new InvalidPipeline(problems);
+    }
+    return partial;
+  }
+
+  private static Node compose(Path file, Line top) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMergeOnCompose(true);
+    try (UnicodeReader reader = new UnicodeReader(Files.newInputStream(file))) {
+      if (new Yaml(options).compose(reader) instanceof MappingNode root) {
+        return root;
+      }
+      throw invalid(top, "this is not a pipeline: it should begin with \"name: ...\"");
+    } catch (NoSuchFileException e) {
+      throw new UsageException(
+          "no file %s. Name the pipeline with -f, or write one with: lakehop init".formatted(file));
+    } catch (MarkedYAMLException e) {
+      // The exception's own message quotes the line, which may hold a secret.
+      Line line = new Line(top.file(), e.getProblemMark().getLine() + 1);
+      throw invalid(line, "not valid YAML: " + e.getProblem());
+    } catch (IOException | YAMLException e) {
+      throw invalid(
+          top,
+          e.getCause() instanceof CharacterCodingException
+              ? "the file is not in UTF-8. Save it with that encoding"
+              : "cannot be read: " + e.getMessage());
+    }
+  }
+
+  private static InvalidPipeline invalid(Line line, String cause) {
+    return new InvalidPipeline(List.of(new Problem(line, cause)));
+  }
+
+  private static Pipeline pipeline(Value root, Path folder) {
+    Block block = root.block();
+    Map<String, Topic> topics = new LinkedHashMap<>();
+    block.entriesOf("topics").forEach(entry -> topics.put(entry.key(), TopicEntry.read(entry)));
+    Pipeline pipeline =
+        new Pipeline(
+            block.required("name").flatMap(value -> value.as(Names::plain)).orElse("unnamed"),
+            folder,
+            kafka(block),
+            block
+                .optional("state")
+                .flatMap(Value::location)
+                .orElse(Location.of(".lakehop", folder)),
+            block
+                .optional("timezone")
+                .flatMap(v -> v.as(PipelineFile::zone))
+                .orElse(ZoneId.of("UTC")),
+            block.properties("spark"),
+            block.optional("jars").stream()
+                .flatMap(jars -> jars.items().stream())
+                .flatMap(jar -> jar.location().stream())
+                .toList(),
+            Collections.unmodifiableMap(topics),
+            stages(block));
+    block.refuseOtherKeys();
+    return pipeline;
+  }
+
+  private static Map<String, String> kafka(Block block) {
+    Map<String, String> properties = block.properties("kafka");
+    block
+        .optional("kafka")
+        .filter(Value::isBlock)
+        .filter(value -> value.block().optional("bootstrap.servers").isEmpty())
+        .ifPresent(
+            value ->
+                value.complain(
+                    "kafka: \"bootstrap.servers\" is missing. For the embedded broker, leave the"
+                        + " whole block out"));
+    return properties;
+  }
+
+  private static ZoneId zone(String name) {
+    try {
+      return ZoneId.of(name);
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "\"%s\" is not a time zone. Write one like UTC or America/New_York".formatted(name), e);
+    }
+  }
+
+  private static List<Stage> stages(Block root) {
+    Map<String, BiFunction<StageSettings, Block, Optional<Stage>>> kinds = new LinkedHashMap<>();
+    kinds.put("ingest", IngestEntry::read);
+    kinds.put("aggregate", AggregateEntry::read);
+    kinds.put("write", WriteEntry::read);
+    kinds.put("export", ExportEntry::read);
+    Set<String> names = new HashSet<>();
+    List<Stage> stages = new ArrayList<>();
+    kinds.forEach(
+        (kind, reader) -> {
+          for (Value entry : root.entriesOf(kind)) {
+            Names.check(entry, Names::plain);
+            if (!names.add(entry.key())) {
+              entry.complain("two stages are named \"%s\"".formatted(entry.key()));
+            }
+            Block block = entry.ownedBy(kind + " \"" + entry.key() + "\"").block();
+            reader.apply(StageEntry.settings(entry, block), block).ifPresent(stages::add);
+            block.refuseOtherKeys();
+          }
+        });
+    return List.copyOf(stages);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.lakehop.streaming.host;
+
+import dev.lakehop.pipeline.Address;
+import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.stage.Failures;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import picocli.CommandLine;
+
+/** Runs a command, with the one error handler of every Lakehop program. */
+public final class Program {
+  private Program() {}
+
+  /** Gives the exit status. */
+  public static int run(Object command, String... arguments) {
+    return new CommandLine(command)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .registerConverter(Address.class, Address::parse)
+        .setParameterExceptionHandler((wrong, given) -> wrongCall(wrong))
+        .setExecutionExceptionHandler((failure, line, parsed) -> failed(failure))
+        .execute(arguments);
+  }
+
+  private static int wrongCall(CommandLine.ParameterException wrong) {
+    CommandLine line = wrong.getCommandLine();
+    System.err.println(
+        wrong.getCause() instanceof IllegalArgumentException cause
+            ? cause.getMessage()
+            : wrong.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(wrong, System.err);
+    System.err.printf("See: %s --help%n", line.getCommandSpec().qualifiedName());
+    return 2;
+  }
+
+  private static int failed(Exception failure) {
+    Failures.describe(failure).lines().map(Terminal::harmless).forEach(System.err::println);
+    if (System.getenv("LAKEHOP_LOG") != null) {
+      System.err.print(ExceptionUtils.getStackTrace(failure));
+    }
+    LakehopException own = ExceptionUtils.throwableOfType(failure, LakehopException.class);
+    return own == null ? 1 : own.exitStatus();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.lakehop.streaming.host;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakehop.pipeline.Address;
+import dev.lakehop.pipeline.InvalidPipeline;
+import dev.lakehop.pipeline.Pipeline;
+import dev.lakehop.pipeline.Problem;
+import dev.lakehop.pipeline.Stage;
+import dev.lakehop.streaming.kafka.Kafka;
+import dev.lakehop.streaming.kafka.Topics;
+import dev.lakehop.streaming.stage.Surroundings;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code lakehop run} and of each service's own program, and the run itself. */
+public final class RunOptions {
+  @Option(names = "--drain", description = "Take what is there now through every stage, and end.")
+  private boolean drain;
+
+  @Option(
+      names = "--http",
+      paramLabel = "HOST:PORT",
+      description = "Serve /metrics, /healthz, /readyz and /rows/STAGE.")
+  private @Nullable Address http;
+
+  /**
+   * Checks the stages, then runs them until they have drained or the process is told to stop.
+   *
+   * @param broker gives the client properties; it is asked once the stages have passed their checks
+   */
+  public void run(
+      Services services,
+      Pipeline pipeline,
+      List<Stage> stages,
+      Supplier<Map<String, String>> broker) {
+    Supplier<SparkSession> spark = services.spark(pipeline, stages);
+    // Spark takes seconds to start, and so does meeting the broker.
+    var unused =
+        CompletableFuture.supplyAsync(spark, task -> new Thread(task, "spark-start").start());
+    List<Problem> problems = new Checks(services, pipeline, spark).of(stages);
+    if (!problems.isEmpty()) {
+      throw new InvalidPipeline(problems);
+    }
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Kafka kafka = new Kafka(broker.get());
+    try (Topics topics = new Topics(kafka)) {
+      Surroundings around =
+          new Surroundings(pipeline, kafka, topics, spark, meters, System.out, System.err);
+      StageHost host = new StageHost(around, services, stages, drain);
+      Signals.onStop(host::stop);
+      try (Endpoints endpoints = http == null ? null : serve(http, host, meters)) {
+        if (!drain) {
+          System.err.printf(
+              "Running %s. Ctrl-C stops.%n",
+              stages.stream().map(Stage::name).collect(joining(", ")));
+        }
+        host.run();
+      }
+    }
+  }
+
+  private static Endpoints serve(Address address, StageHost host, PrometheusMeterRegistry meters) {
+    new JvmMemoryMetrics().bindTo(meters);
+    new JvmThreadMetrics().bindTo(meters);
+    new ProcessorMetrics().bindTo(meters);
+    return new Endpoints(address, host, meters);
+  }
+}

@@ -1,0 +1,171 @@
+package dev.lakehop.streaming.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehop.streaming.kafka.Kafka;
+import dev.lakehop.streaming.kafka.PartitionScan;
+import dev.lakehop.streaming.kafka.Topics;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one unit of a batch's output exactly once: its records and its ledger entry share a
+ * transaction, under an id that the unit's name fixes.
+ *
+ * <p>A new producer fences its predecessor and then looks in the ledger for the unit's last batch.
+ * From then until it is fenced itself it is the only writer, so it is kept for later batches and
+ * need not look again.
+ */
+public final class UnitWriter implements AutoCloseable {
+  private static final KeptOpen<Connection> CONNECTIONS = KeptOpen.create();
+
+  private static final class Connection implements AutoCloseable {
+    final KafkaProducer<byte[], byte[]> producer;
+    Entry.@Nullable Unit last;
+
+    Connection(KafkaProducer<byte[], byte[]> producer) {
+      this.producer = producer;
+    }
+
+    @Override
+    public void close() {
+      // Closing in good order aborts an open transaction, so that it holds up no reader.
+      producer.close(Duration.ofSeconds(5));
+    }
+  }
+
+  /** The records sent to one partition. */
+  private static final class Run {
+    final Future<RecordMetadata> first;
+    Future<RecordMetadata> last;
+    long records;
+
+    Run(Future<RecordMetadata> first) {
+      this.first = first;
+      last = first;
+    }
+  }
+
+  private final Lease lease;
+  private final long batch;
+  private final long planOffset;
+  private final String name;
+  private final String topic;
+  private final @Nullable Run[] runs;
+  private final KeptOpen.Loan<Connection> loan;
+  private @Nullable Connection connection;
+  private boolean skipping;
+
+  /** Nothing is opened until the first record is sent. */
+  public UnitWriter(
+      Lease lease, long batch, long planOffset, String name, String topic, int partitions) {
+    this.lease = lease;
+    this.batch = batch;
+    this.planOffset = planOffset;
+    this.name = name;
+    this.topic = topic;
+    runs = new Run[partitions];
+    loan = CONNECTIONS.borrow(lease, name);
+  }
+
+  public String topic() {
+    return topic;
+  }
+
+  /** Sends a record that names its partition, unless an earlier try has committed the unit. */
+  public void send(ProducerRecord<byte[], byte[]> record) {
+    Connection open = connection == null ? begin() : connection;
+    if (skipping) {
+      return;
+    }
+    Future<RecordMetadata> sent = open.producer.send(record);
+    Run run = runs[record.partition()];
+    if (run == null) {
+      run = new Run(sent);
+      runs[record.partition()] = run;
+    }
+    run.last = sent;
+    run.records++;
+  }
+
+  private Connection begin() {
+    Connection open = loan.get(this::connect);
+    connection = open;
+    skipping = open.last != null && open.last.batch() >= batch;
+    if (!skipping) {
+      open.producer.beginTransaction();
+    }
+    return open;
+  }
+
+  private Connection connect() {
+    Connection open = new Connection(lease.kafka().producer(lease.id().transactionPrefix() + name));
+    try (Topics topics = new Topics(lease.kafka())) {
+      open.producer.initTransactions();
+      String ledger = lease.id().ledgerTopic();
+      long end = topics.highWatermarks(new Topics.Info(ledger, lease.ledger(), 1)).get(0);
+      PartitionScan.read(
+          lease.kafka(), new TopicPartition(ledger, 0), planOffset, end, r -> hear(r, open));
+      return open;
+    } catch (RuntimeException e) {
+      open.close();
+      throw e;
+    }
+  }
+
+  private void hear(ConsumerRecord<ByteBuffer, ByteBuffer> record, Connection open) {
+    String key = LedgerState.text(record.key());
+    if (!key.startsWith(Entry.NOTE)) {
+      Entry entry = Entry.parse(key, LedgerState.text(record.value()));
+      lease.verify(entry);
+      if (entry instanceof Entry.Unit unit && unit.name().equals(name)) {
+        open.last = unit;
+      }
+    }
+  }
+
+  /** Commits the unit, and tells where its records are. */
+  public List<Span> commit() {
+    if (connection == null) {
+      loan.keep();
+      return List.of();
+    }
+    if (!skipping) {
+      connection.producer.flush();
+      Entry.Unit unit = new Entry.Unit(name, batch, spans());
+      var unused = connection.producer.send(Lease.record(lease.id(), unit));
+      connection.producer.commitTransaction();
+      connection.last = unit;
+    }
+    loan.keep();
+    return requireNonNull(connection.last).output();
+  }
+
+  private List<Span> spans() {
+    List<Span> spans = new ArrayList<>();
+    for (int partition = 0; partition < runs.length; partition++) {
+      Run run = runs[partition];
+      if (run != null) {
+        long from = Kafka.await(run.first).offset();
+        long to = Kafka.await(run.last).offset() + 1;
+        spans.add(new Span(Span.partition(topic, partition), from, to, run.records));
+      }
+    }
+    return spans;
+  }
+
+  /** Without a {@link #commit} before it, this drops the producer and what it sent. */
+  @Override
+  public void close() {
+    loan.close();
+  }
+}

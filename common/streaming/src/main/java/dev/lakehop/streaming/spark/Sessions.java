@@ -1,0 +1,117 @@
+package dev.lakehop.streaming.spark;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lakehop.pipeline.Location;
+import dev.lakehop.pipeline.Pipeline;
+import dev.lakehop.pipeline.Stage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Starts Spark with the defaults that Lakehop's promises and speed need. */
+public final class Sessions {
+  private static final String HADOOP = "spark.hadoop.";
+  private static final String REGISTRATORS = "spark.kryo.registrator";
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          // A task is tried four times, as on a cluster.
+          Map.entry("spark.master", "local[*,4]"),
+          Map.entry("spark.ui.enabled", "false"),
+          Map.entry("spark.ui.showConsoleProgress", "false"),
+          Map.entry("spark.ui.retainedJobs", "20"),
+          Map.entry("spark.ui.retainedStages", "20"),
+          Map.entry("spark.sql.ui.retainedExecutions", "10"),
+          Map.entry("spark.serializer", "org.apache.spark.serializer.KryoSerializer"),
+          Map.entry("spark.scheduler.mode", "FAIR"),
+          Map.entry("spark.shuffle.file.buffer", "256k"),
+          Map.entry("spark.sql.ansi.enabled", "true"),
+          Map.entry("spark.sql.datetime.java8API.enabled", "true"),
+          Map.entry("spark.sql.streaming.noDataMicroBatches.enabled", "false"),
+          Map.entry("spark.sql.streaming.minBatchesToRetain", "10"),
+          Map.entry("spark.sql.streaming.forceDeleteTempCheckpointLocation", "true"),
+          Map.entry(
+              "spark.sql.streaming.checkpointFileManagerClass",
+              "org.apache.spark.sql.execution.streaming.FileSystemBasedCheckpointFileManager"),
+          Map.entry(HADOOP + "fs.file.impl", LocalFiles.class.getName()));
+  private static final Map<String, String> IN_ONE_JVM =
+      Map.of(
+          "spark.driver.host", "127.0.0.1",
+          "spark.driver.bindAddress", "127.0.0.1",
+          "spark.shuffle.compress", "false",
+          "spark.shuffle.checksum.enabled", "false",
+          "spark.broadcast.compress", "false");
+
+  private Sessions() {}
+
+  /** The JVM's session, started if need be. The settings replace our defaults. */
+  public static SparkSession start(String name, Map<String, String> settings) {
+    SparkConf conf = new SparkConf().setAppName(name);
+    settings.forEach(conf::set);
+    DEFAULTS.forEach(conf::setIfMissing);
+    conf.set(REGISTRATORS, RecordsInKryo.class.getName() + "," + conf.get(REGISTRATORS, ""));
+    if (conf.get("spark.master").startsWith("local")) {
+      IN_ONE_JVM.forEach(conf::setIfMissing);
+    }
+    SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+    if (!conf.contains("spark.sql.shuffle.partitions")) {
+      spark.conf().set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
+    }
+    return spark;
+  }
+
+  /** The settings of a process that runs these stages, on top of what their services need. */
+  public static Map<String, String> settings(
+      Pipeline pipeline, List<? extends Stage> stages, Map<String, String> needed) {
+    Map<String, String> settings = new HashMap<>(needed);
+    settings.put("spark.sql.session.timeZone", pipeline.timezone().getId());
+    if (!pipeline.jars().isEmpty()) {
+      settings.put(
+          "spark.jars", pipeline.jars().stream().map(Location::text).collect(joining(",")));
+    }
+    settings.putAll(pipeline.spark());
+    for (Stage stage : stages) {
+      // Several stages share one context, but each has a session for its own SQL properties.
+      stage
+          .settings()
+          .spark()
+          .forEach(
+              (key, value) -> {
+                if (stages.size() == 1 || !key.startsWith("spark.sql.")) {
+                  settings.put(key, value);
+                }
+              });
+    }
+    return settings;
+  }
+
+  /** A session with its own views and SQL properties. */
+  public static SparkSession forStage(SparkSession shared, Pipeline pipeline, Stage stage) {
+    SparkSession session = shared.newSession();
+    session.conf().set("spark.sql.shuffle.partitions", shared.sparkContext().defaultParallelism());
+    settings(pipeline, List.of(stage), Map.of())
+        .forEach(
+            (key, value) -> {
+              if (session.conf().isModifiable(key)) {
+                session.conf().set(key, value);
+              }
+            });
+    return session;
+  }
+
+  /** Hadoop's settings for a stage: the {@code spark.hadoop.} properties. */
+  public static Configuration hadoop(Pipeline pipeline, Stage stage) {
+    Configuration hadoop = new Configuration();
+    settings(pipeline, List.of(stage), DEFAULTS)
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(HADOOP)) {
+                hadoop.set(key.substring(HADOOP.length()), value);
+              }
+            });
+    return hadoop;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.lakehop.streaming.stage;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.errors.InterruptException;
+
+/** How other threads steer a stage's loop. */
+public final class Controls {
+  private final boolean draining;
+  private final Semaphore wakes = new Semaphore(0);
+  private volatile boolean stopping;
+
+  public Controls(boolean draining) {
+    this.draining = draining;
+  }
+
+  public boolean draining() {
+    return draining;
+  }
+
+  public boolean stopping() {
+    return stopping;
+  }
+
+  /** Ends the stage after the batch that it is in. */
+  public void stop() {
+    stopping = true;
+    wake();
+  }
+
+  /** Says that input has arrived, so an idle stage looks at once. */
+  public void wake() {
+    if (wakes.availablePermits() == 0) {
+      wakes.release();
+    }
+  }
+
+  void sleep(Duration most) {
+    try {
+      boolean unused = wakes.tryAcquire(most.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+}

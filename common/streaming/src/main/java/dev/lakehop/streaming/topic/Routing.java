@@ -1,0 +1,36 @@
+package dev.lakehop.streaming.topic;
+
+import dev.lakehop.streaming.stage.Batch;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Picks partitions: Kafka's default for a key, and else turn by turn, alike on every replay. */
+final class Routing {
+  private static final int RUN_OF_KEYLESS = 1024;
+
+  private final int partitions;
+  private long keyless;
+
+  Routing(Batch batch, int task) {
+    partitions = batch.plan().partitions();
+    keyless = (batch.number() + task) * RUN_OF_KEYLESS;
+  }
+
+  int partitionOf(byte @Nullable [] key) {
+    return key != null
+        ? Utils.toPositive(Utils.murmur2(key)) % partitions
+        : (int) (keyless++ / RUN_OF_KEYLESS % partitions);
+  }
+
+  /** A copy of the bytes, since a producer may keep them. */
+  static byte @Nullable [] copy(@Nullable UTF8String text) {
+    if (text == null) {
+      return null;
+    }
+    byte[] bytes = new byte[text.numBytes()];
+    text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET);
+    return bytes;
+  }
+}

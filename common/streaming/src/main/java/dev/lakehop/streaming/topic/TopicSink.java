@@ -1,0 +1,92 @@
+package dev.lakehop.streaming.topic;
+
+import dev.lakehop.streaming.ledger.Span;
+import dev.lakehop.streaming.ledger.UnitWriter;
+import dev.lakehop.streaming.stage.Batch;
+import dev.lakehop.streaming.stage.Sink;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import scala.Tuple2;
+
+/** Writes rows to a topic exactly once, in transactional units. */
+public final class TopicSink implements Sink {
+  private final String topic;
+  private final RowEncoder.Factory encoders;
+  private final boolean byTask;
+
+  private TopicSink(String topic, RowEncoder.Factory encoders, boolean byTask) {
+    this.topic = topic;
+    this.encoders = encoders;
+    this.byTask = byTask;
+  }
+
+  /**
+   * Each task sends its own rows. This suits rows whose task is fixed by their key, as in a state
+   * partition: a task must hold the same rows on a replay, and all the rows of its keys.
+   */
+  public static Sink byTask(String topic, RowEncoder.Factory encoders) {
+    return new TopicSink(topic, encoders, true);
+  }
+
+  /** Keeps the order of the tasks and of their rows, in each partition of the topic. */
+  public static Sink inOrder(String topic, RowEncoder.Factory encoders) {
+    return new TopicSink(topic, encoders, false);
+  }
+
+  @Override
+  public Written write(Batch batch, JavaRDD<InternalRow> rows) {
+    boolean direct = byTask || rows.getNumPartitions() <= 1;
+    return Written.to(direct ? sendByTask(batch, rows) : sendInOrder(batch, rows));
+  }
+
+  private List<Span> sendByTask(Batch batch, JavaRDD<InternalRow> rows) {
+    String to = topic;
+    RowEncoder.Factory factory = encoders;
+    return rows.mapPartitionsWithIndex(
+            (task, part) -> {
+              RowEncoder encoder = factory.open();
+              Routing routing = new Routing(batch, task);
+              try (UnitWriter unit = batch.unit("out-" + task, to, batch.plan().partitions())) {
+                RowEncoder.Records out =
+                    (key, value) -> {
+                      byte[] bytes = Routing.copy(key);
+                      unit.send(
+                          new ProducerRecord<>(
+                              to, routing.partitionOf(bytes), bytes, Routing.copy(value)));
+                    };
+                part.forEachRemaining(row -> encoder.encode(row, out));
+                return unit.commit().iterator();
+              }
+            },
+            false)
+        .collect();
+  }
+
+  private List<Span> sendInOrder(Batch batch, JavaRDD<InternalRow> rows) {
+    String to = topic;
+    RowEncoder.Factory factory = encoders;
+    int units = Math.min(batch.tasks(), batch.plan().partitions());
+    JavaPairRDD<Long, byte[]> blocks =
+        JavaPairRDD.fromJavaRDD(
+                rows.<Tuple2<Long, byte[]>>mapPartitionsWithIndex(
+                    (task, part) -> new Blocks(batch, task, units, part, factory.open()), false))
+            .repartitionAndSortWithinPartitions(new Blocks.ToUnit(units));
+    List<Span> spans =
+        blocks
+            .mapPartitionsWithIndex(
+                (index, part) -> {
+                  try (UnitWriter unit =
+                      batch.unit("out-" + index, to, batch.plan().partitions())) {
+                    part.forEachRemaining(block -> Blocks.unpack(block._2(), unit));
+                    return unit.commit().iterator();
+                  }
+                },
+                false)
+            .collect();
+    blocks.rdd().cleanShuffleDependencies(false);
+    return spans;
+  }
+}
