@@ -1,21 +1,15 @@
 package dev.lakehop.pipeline;
 
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 
-/**
- * A query over a topic.
- *
- * @param lookups the files that the query may join, by view name
- */
+/** A query over a topic. */
 public record Aggregate(
     StageSettings settings,
     TopicInput from,
     Query query,
     Mode mode,
     Optional<Watermark> watermark,
-    Map<String, Location> lookups,
     Output to)
     implements Stage {
 

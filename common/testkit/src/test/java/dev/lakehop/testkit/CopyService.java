@@ -86,6 +86,7 @@ final class CopyService implements Service<Aggregate> {
   @Override
   public Flow<?> open(Aggregate stage, StageContext context) {
     Shape shape = context.shapeOf(stage.from().topic());
+    context.publish(shape);
     return Flow.of(
         new Copying(reader(stage, context), shape),
         TopicSink.inOrder(stage.outputTopic().orElseThrow(), RowEncoder.json(shape, -1)),

@@ -1,15 +1,12 @@
 package dev.lakehop.pipeline.parse;
 
 import dev.lakehop.pipeline.Aggregate;
-import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Output;
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.pipeline.StageSettings;
 import dev.lakehop.pipeline.TopicInput;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Reads an entry under {@code aggregate}. */
 final class AggregateEntry {
@@ -26,16 +23,12 @@ final class AggregateEntry {
             .orElse(Aggregate.Mode.UPDATE);
     Optional<Aggregate.Watermark> watermark =
         stage.optional("watermark").flatMap(v -> StageEntry.whole(v, AggregateEntry::watermark));
-    Map<String, Location> lookups = new TreeMap<>();
-    for (Value lookup : stage.entriesOf("lookups")) {
-      lookup.location().ifPresent(path -> lookups.put(lookup.key(), path));
-    }
+
     Optional<Output> to = StageEntry.output(stage, true);
     if (from.isEmpty() || query.isEmpty() || to.isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Aggregate(settings, from.get(), query.get(), mode, watermark, lookups, to.get()));
+    return Optional.of(new Aggregate(settings, from.get(), query.get(), mode, watermark, to.get()));
   }
 
   private static Optional<Aggregate.Query> query(Value value) {

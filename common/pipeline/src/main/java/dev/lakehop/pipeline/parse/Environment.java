@@ -5,7 +5,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in {@code ${NAME}} and {@code ${NAME:-default}}. {@code $${} stands for itself. */
+/** Fills in references to the environment. A doubled dollar sign begins no reference. */
 record Environment(Map<String, String> variables) {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");

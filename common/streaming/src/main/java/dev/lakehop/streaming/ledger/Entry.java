@@ -119,8 +119,9 @@ public sealed interface Entry extends Serializable {
    *
    * @param nextBatch the first batch after the reset
    * @param loss what was given up, or empty
+   * @param replayedTo the stage's dead letters below this offset wait no more
    */
-  record Restart(long nextBatch, long millis, String loss) implements Entry {
+  record Restart(long nextBatch, long millis, String loss, long replayedTo) implements Entry {
     @Override
     public String key() {
       return "reset/" + nextBatch;

@@ -118,7 +118,9 @@ public final class LedgerState {
 
   /** The stage's dead letters below this offset have been tried again. */
   public long replayedTo() {
-    return done.isEmpty() ? 0 : done.lastEntry().getValue().replayedTo();
+    return Math.max(
+        done.isEmpty() ? 0 : done.lastEntry().getValue().replayedTo(),
+        restarts.isEmpty() ? 0 : restarts.lastEntry().getValue().replayedTo());
   }
 
   /** The stage's dead letters below this offset are to be tried again. */

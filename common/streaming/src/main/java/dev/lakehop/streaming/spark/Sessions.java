@@ -29,7 +29,6 @@ public final class Sessions {
           Map.entry("spark.scheduler.mode", "FAIR"),
           Map.entry("spark.shuffle.file.buffer", "256k"),
           Map.entry("spark.sql.ansi.enabled", "true"),
-          Map.entry("spark.sql.datetime.java8API.enabled", "true"),
           Map.entry("spark.sql.streaming.noDataMicroBatches.enabled", "false"),
           Map.entry("spark.sql.streaming.minBatchesToRetain", "10"),
           Map.entry("spark.sql.streaming.forceDeleteTempCheckpointLocation", "true"),
@@ -70,7 +69,7 @@ public final class Sessions {
     settings.put("spark.sql.session.timeZone", pipeline.timezone().getId());
     if (!pipeline.jars().isEmpty()) {
       settings.put(
-          "spark.jars", pipeline.jars().stream().map(Location::text).collect(joining(",")));
+          "spark.jars", pipeline.jars().stream().map(Location::qualified).collect(joining(",")));
     }
     settings.putAll(pipeline.spark());
     for (Stage stage : stages) {

@@ -23,6 +23,10 @@ final class PieceRows implements Iterator<InternalRow>, DeadLetters {
   private final String stage;
   private final CollectionAccumulator<PieceReport> reports;
   private final UnitWriter letters;
+
+  /** Letters of reason {@code query} are found on a later try, when the others may be committed. */
+  private final UnitWriter thrown;
+
   private final Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
   private final Cursor cursor;
   private @Nullable InternalRow ahead;
@@ -39,13 +43,16 @@ final class PieceRows implements Iterator<InternalRow>, DeadLetters {
     stage = batch.lease().id().stage();
     letters = batch.unit("dead-" + index, deadLetterTopic, 1);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> letters.close());
+    thrown = batch.unit("thrown-" + index, deadLetterTopic, 1);
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> thrown.close());
     cursor = opener.apply(this);
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> abandon());
   }
 
   @Override
   public void add(DeadLetter letter) {
-    letters.send(letter.toRecord(letters.topic(), stage));
+    UnitWriter unit = letter.reason() == Reason.QUERY ? thrown : letters;
+    unit.send(letter.toRecord(unit.topic(), stage));
     reasons.merge(letter.reason(), 1L, Long::sum);
   }
 
@@ -72,6 +79,7 @@ final class PieceRows implements Iterator<InternalRow>, DeadLetters {
 
   private void finish() {
     letters.commit();
+    thrown.commit();
     reports.add(new PieceReport(index, cursor.read(), reasons, cursor.report()));
     abandon();
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Stage;
+import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Entry;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.LedgerState;
@@ -44,15 +45,23 @@ public final class Resets {
                     reset.loss().stream())
                 .filter(text -> !text.isEmpty())
                 .collect(joining("; "));
+        long replayedTo = reset.rereads() ? endOfDeadLetters(around) : state.replayedTo();
         ledger.write(
             new Entry.Restart(
-                state.nextBatch() + (drops ? 1 : 0), System.currentTimeMillis(), loss));
+                state.nextBatch() + (drops ? 1 : 0), System.currentTimeMillis(), loss, replayedTo));
         ledger.awaitVisible();
         return reset;
       } catch (Exception e) {
         throw Failures.explain(stage, e);
       }
     }
+  }
+
+  private static long endOfDeadLetters(Surroundings around) {
+    Topics topics = around.topics();
+    return topics
+        .highWatermarks(topics.find(around.pipeline().deadLetterTopic()).orElseThrow())
+        .get(0);
   }
 
   /** Refuses a reset that gives input up, unless the user has accepted that. */

@@ -139,8 +139,14 @@ public final class StageContext {
     return await("the columns of topic \"" + topic + "\"", () -> findShape(topic));
   }
 
-  /** Tells the stages that read this one's topic what it holds. */
+  /** Tells the stages that read this one's topic what it holds, and creates it to suit. */
   public void publish(Shape shape) {
+    stage
+        .outputTopic()
+        .ifPresent(
+            topic ->
+                StageTopics.ensure(
+                    pipeline(), topic, shape.content() == Shape.Content.UPDATES, around.topics()));
     notes().put(SHAPE, new StoredShape(shape.columns().json(), shape.key(), shape.content()));
   }
 

@@ -7,9 +7,11 @@ import dev.lakehop.pipeline.Stage;
 import dev.lakehop.pipeline.Topic;
 import dev.lakehop.streaming.kafka.Topics;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Creates the topics that a stage reads and writes. Whichever stage is first gives the same. */
 final class StageTopics {
@@ -19,16 +21,20 @@ final class StageTopics {
 
   static void ensure(Pipeline pipeline, Stage stage, Topics topics) {
     topics.ensure(pipeline.deadLetterTopic(), 1, OptionalInt.empty(), Map.of("retention.ms", "-1"));
-    stage.inputTopic().ifPresent(name -> ensure(pipeline, name, topics));
-    stage.outputTopic().ifPresent(name -> ensure(pipeline, name, topics));
+    for (String name :
+        Stream.concat(stage.inputTopic().stream(), stage.outputTopic().stream()).toList()) {
+      List<Stage> fillers = pipeline.fillersOf(name);
+      // Only an aggregate's query tells whether it sends updates, so that stage makes its own
+      // topic.
+      if (fillers.stream().noneMatch(Aggregate.class::isInstance)) {
+        ensure(pipeline, name, fillers.stream().anyMatch(StageTopics::sendsLatestState), topics);
+      }
+    }
   }
 
-  private static void ensure(Pipeline pipeline, String name, Topics topics) {
+  static void ensure(Pipeline pipeline, String name, boolean compacted, Topics topics) {
     Optional<Topic> declared = Optional.ofNullable(pipeline.topics().get(name));
-    Map<String, String> settings = new HashMap<>();
-    if (pipeline.fillersOf(name).stream().anyMatch(StageTopics::sendsUpdates)) {
-      settings.putAll(Topics.COMPACTED);
-    }
+    Map<String, String> settings = new HashMap<>(compacted ? Topics.COMPACTED : Map.of());
     declared.ifPresent(topic -> settings.putAll(topic.config()));
     topics.ensure(
         name,
@@ -37,8 +43,7 @@ final class StageTopics {
         settings);
   }
 
-  private static boolean sendsUpdates(Stage stage) {
-    return (stage instanceof Aggregate aggregate && aggregate.mode() != Aggregate.Mode.APPEND)
-        || (stage instanceof Export export && export.format() == Export.Format.LATEST_STATE);
+  private static boolean sendsLatestState(Stage stage) {
+    return stage instanceof Export export && export.format() == Export.Format.LATEST_STATE;
   }
 }
