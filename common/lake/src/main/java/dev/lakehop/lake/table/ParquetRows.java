@@ -1,0 +1,87 @@
+package dev.lakehop.lake.table;
+
+import com.google.common.collect.AbstractIterator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hudi.hadoop.fs.inline.InLineFileSystem;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a {@link TableFile}, through Spark's vectorized reader. Each is valid until the next
+ * call of {@code hasNext}.
+ */
+public final class ParquetRows extends AbstractIterator<InternalRow> implements AutoCloseable {
+  private static final int ROWS_AT_ONCE = 1024;
+
+  private final JobConf settings;
+  private final Iterator<Path> parts;
+  private @Nullable VectorizedParquetRecordReader open;
+
+  /**
+   * @param wanted any of {@link TableColumns#inFiles}, typed as in the commit that wrote the file.
+   *     Columns that the file lacks are null.
+   */
+  public ParquetRows(Configuration hadoop, TableFile file, StructType wanted) {
+    parts = file.parquet().iterator();
+    settings = new JobConf(hadoop);
+    settings.set("fs.inlinefs.impl", InLineFileSystem.class.getName());
+    settings.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    settings.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
+    settings.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
+    settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), wanted.json());
+    settings.setBoolean(SQLConf.CASE_SENSITIVE().key(), true);
+    settings.setBoolean(SQLConf.PARQUET_BINARY_AS_STRING().key(), false);
+    settings.setBoolean(SQLConf.PARQUET_INT96_AS_TIMESTAMP().key(), true);
+    settings.setBoolean(SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(), true);
+    settings.setBoolean(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), false);
+  }
+
+  @Override
+  protected InternalRow computeNext() {
+    try {
+      while (open == null || !open.nextKeyValue()) {
+        close();
+        if (!parts.hasNext()) {
+          return endOfData();
+        }
+        start(parts.next());
+      }
+      return (InternalRow) open.getCurrentValue();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void start(Path part) throws IOException, InterruptedException {
+    VectorizedParquetRecordReader reader = new VectorizedParquetRecordReader(false, ROWS_AT_ONCE);
+    open = reader;
+    reader.initialize(
+        new FileSplit(part, 0, Long.MAX_VALUE, new String[0]),
+        new TaskAttemptContextImpl(settings, new TaskAttemptID()));
+  }
+
+  @Override
+  public void close() {
+    try (VectorizedParquetRecordReader last = open) {
+      open = null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
