@@ -12,6 +12,11 @@ public record Span(String of, long from, long to, long records) implements Seria
     return new Span(of, from, to, 0);
   }
 
+  /** The partition's number, in a span of a topic. */
+  public int partition() {
+    return Integer.parseInt(of.substring(of.lastIndexOf('/') + 1));
+  }
+
   /** The name of a topic's partition in a span. */
   public static String partition(String topic, int partition) {
     return topic + "/" + partition;

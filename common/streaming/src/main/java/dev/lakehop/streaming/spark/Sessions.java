@@ -87,7 +87,7 @@ public final class Sessions {
     return settings;
   }
 
-  /** A session with its own views and SQL properties. */
+  /** A session with its own views and SQL properties, which becomes this thread's. */
   public static SparkSession forStage(SparkSession shared, Pipeline pipeline, Stage stage) {
     SparkSession session = shared.newSession();
     session.conf().set("spark.sql.shuffle.partitions", shared.sparkContext().defaultParallelism());
@@ -98,6 +98,8 @@ public final class Sessions {
                 session.conf().set(key, value);
               }
             });
+    // Spark's parser and expressions take ANSI mode and the time zone from the thread's session.
+    SparkSession.setActiveSession(session);
     return session;
   }
 

@@ -256,6 +256,11 @@ public final class TopicReader {
     topics.admin().alterConsumerGroupOffsets(context.id().consumerGroup(), offsets);
   }
 
+  /** How many partitions the topic had when {@link #next} last looked. */
+  public int partitions() {
+    return lastEnds.size();
+  }
+
   /** Whether the partition had nothing beyond the position when {@link #next} last looked. */
   public boolean caughtUp(int partition) {
     return partition < lastEnds.size()

@@ -1,0 +1,55 @@
+package dev.lakehop.aggregate.plan;
+
+import dev.lakehop.pipeline.Suggestion;
+import dev.lakehop.streaming.stage.Failures;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Why a query cannot run, and what would work. */
+public final class Refusal extends RuntimeException {
+  public Refusal(String message) {
+    super(message);
+  }
+
+  /** One line for the user, from our refusal, Spark's, or a failure of the user's own code. */
+  public static String explain(Exception failure, String topic, StructType columns) {
+    if (failure instanceof Refusal) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (!(failure instanceof AnalysisException spark)) {
+      return "the query could not be built: " + Failures.describe(failure);
+    }
+    String kind = String.valueOf(spark.getErrorClass());
+    Map<String, String> details = spark.getMessageParameters();
+    if (kind.startsWith("UNRESOLVED_COLUMN")) {
+      return noColumn(unquoted(details.get("objectName")), topic, columns);
+    }
+    if (kind.equals("TABLE_OR_VIEW_NOT_FOUND")) {
+      return "no table \"%s\". The query sees its topic as `%s`"
+          .formatted(unquoted(details.get("relationName")), topic);
+    }
+    String sentence =
+        spark
+            .message()
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("^\\[[A-Z_.0-9]+] |#\\d+L?|[.;]+$", "");
+    return spark instanceof ParseException && spark.line().isDefined()
+        ? "%s (line %s of the SQL)".formatted(sentence, spark.line().get())
+        : sentence;
+  }
+
+  public static String noColumn(String name, String topic, StructType columns) {
+    return "no column \"%s\" in topic \"%s\".%s"
+        .formatted(name, topic, Suggestion.among(name, List.of(columns.fieldNames())));
+  }
+
+  private static String unquoted(@Nullable String name) {
+    return String.valueOf(name).replace("`", "");
+  }
+}
