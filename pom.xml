@@ -205,6 +205,13 @@
   </build>
 
   <profiles>
+    <!-- The benchmark and its peers, which benchmarks/run builds. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
