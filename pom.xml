@@ -25,6 +25,7 @@
     <module>aggregate-service</module>
     <module>lake-writer</module>
     <module>incremental-exporter</module>
+    <module>examples/word-count</module>
     <module>cli</module>
   </modules>
 

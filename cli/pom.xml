@@ -49,6 +49,17 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <!-- The pipeline of "demo" and "init". -->
+        <directory>${root}/examples/shop</directory>
+        <targetPath>dev/lakehop/cli/shop</targetPath>
+        <includes>
+          <include>pipeline.yaml</include>
+          <include>tests/*.yaml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- The class path of ./lakehop, which runs the checkout's own jars. -->

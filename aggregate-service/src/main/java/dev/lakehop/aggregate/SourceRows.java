@@ -29,17 +29,9 @@ record SourceRows(Shape shape, ZoneId zone) implements Serializable {
    * the query, which is false in a delete.
    */
   StructType columns() {
-    return switch (shape.content()) {
-      case EVENTS, TEXT -> shape.columns();
-      case UPDATES ->
-          shape.columns().asNullable().add(Result.PRESENT, DataTypes.BooleanType, false);
-      case DEBEZIUM ->
-          new StructType()
-              .add("op", DataTypes.StringType)
-              .add("before", shape.columns().asNullable())
-              .add("after", shape.columns().asNullable())
-              .add("ts_ms", DataTypes.LongType);
-    };
+    return shape.content() == Shape.Content.UPDATES
+        ? shape.columns().asNullable().add(Result.PRESENT, DataTypes.BooleanType, false)
+        : shape.recordColumns();
   }
 
   /** A stream with these columns and no rows, to build a query on. */

@@ -51,7 +51,7 @@ final class Connection implements AutoCloseable {
               pipeline,
               kafka,
               new Topics(kafka),
-              Services.installed().spark(pipeline, pipeline.stages()),
+              Services.installed().localSpark(pipeline),
               new SimpleMeterRegistry(),
               System.out,
               System.err);

@@ -12,10 +12,17 @@ import picocli.CommandLine.Command;
     description = "Sockets and files to Kafka, aggregates, a lake and back, exactly once.",
     footer = "%nExample:%n  lakehop demo",
     subcommands = {
+      DemoCommand.class,
+      ValidateCommand.class,
+      TestCommand.class,
       RunCommand.class,
+      StatusCommand.class,
+      AuditCommand.class,
+      ResetCommand.class,
       BrokerCommand.class,
       TailCommand.class,
       DeadLettersCommand.class,
+      picocli.AutoComplete.GenerateCompletion.class,
     })
 public final class Lakehop {
   private Lakehop() {}

@@ -3,6 +3,7 @@ package dev.lakehop.cli;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.pipeline.parse.PipelineFile;
 import dev.lakehop.streaming.host.PipelineOption;
 import dev.lakehop.streaming.host.RunOptions;
 import dev.lakehop.streaming.host.Services;
@@ -24,7 +25,10 @@ final class RunCommand implements Runnable {
 
   @Override
   public void run() {
-    Pipeline pipeline = file.load();
+    PipelineFile read = PipelineFile.read(file.file());
+    // With any mistake in the file, those in its queries are reported too.
+    Pipeline pipeline =
+        read.problems().isEmpty() ? read.pipeline() : ValidateCommand.checked(file.file());
     List<Stage> stages =
         names.isEmpty()
             ? pipeline.stages()

@@ -13,6 +13,7 @@ import java.util.Set;
  *
  * @param kafka client properties, which may hold secrets; empty for the embedded broker
  * @param state the folder of checkpoints and spools
+ * @param showRecords whether the status page shows records to other machines too
  * @param topics the declared topics, by name
  */
 public record Pipeline(
@@ -23,6 +24,7 @@ public record Pipeline(
     ZoneId timezone,
     Map<String, String> spark,
     List<Location> jars,
+    boolean showRecords,
     Map<String, Topic> topics,
     List<Stage> stages) {
 
@@ -73,10 +75,6 @@ public record Pipeline(
 
   public String deadLetterTopic() {
     return name + ".dead-letters";
-  }
-
-  public Pipeline withKafka(Map<String, String> properties) {
-    return new Pipeline(name, folder, properties, state, timezone, spark, jars, topics, stages);
   }
 
   /** The name alone, since the properties may hold secrets. */

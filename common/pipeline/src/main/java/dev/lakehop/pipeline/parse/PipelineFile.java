@@ -3,7 +3,6 @@ package dev.lakehop.pipeline.parse;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.pipeline.InvalidPipeline;
-import dev.lakehop.pipeline.Line;
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Problem;
@@ -11,10 +10,7 @@ import dev.lakehop.pipeline.Stage;
 import dev.lakehop.pipeline.StageSettings;
 import dev.lakehop.pipeline.Topic;
 import dev.lakehop.pipeline.UsageException;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -27,13 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * A pipeline file as far as it could be read, and every mistake met on the way.
@@ -46,11 +35,14 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
   }
 
   public static PipelineFile read(Path file, Map<String, String> environment) {
-    Line top = new Line(file.toString(), 1);
+    if (Files.notExists(file)) {
+      throw new UsageException(
+          "no file %s. Name the pipeline with -f, or write one with: lakehop init".formatted(file));
+    }
     Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
     Problems problems = new Problems();
     Value.Reading reading = new Value.Reading(folder, new Environment(environment), problems);
-    Pipeline pipeline = pipeline(new Value(compose(file, top), top, "", "", reading), folder);
+    Pipeline pipeline = pipeline(YamlFile.read(file, reading), folder);
     List<Problem> all = new ArrayList<>(problems.all());
     all.addAll(References.check(pipeline));
     return new PipelineFile(pipeline, List.copyOf(all));
@@ -62,34 +54,6 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
       throw new InvalidPipeline(problems);
     }
     return partial;
-  }
-
-  private static Node compose(Path file, Line top) {
-    LoaderOptions options = new LoaderOptions();
-    options.setMergeOnCompose(true);
-    try (UnicodeReader reader = new UnicodeReader(Files.newInputStream(file))) {
-      if (new Yaml(options).compose(reader) instanceof MappingNode root) {
-        return root;
-      }
-      throw invalid(top, "this is not a pipeline: it should begin with \"name: ...\"");
-    } catch (NoSuchFileException e) {
-      throw new UsageException(
-          "no file %s. Name the pipeline with -f, or write one with: lakehop init".formatted(file));
-    } catch (MarkedYAMLException e) {
-      // The exception's own message quotes the line, which may hold a secret.
-      Line line = new Line(top.file(), e.getProblemMark().getLine() + 1);
-      throw invalid(line, "not valid YAML: " + e.getProblem());
-    } catch (IOException | YAMLException e) {
-      throw invalid(
-          top,
-          e.getCause() instanceof CharacterCodingException
-              ? "the file is not in UTF-8. Save it with that encoding"
-              : "cannot be read: " + e.getMessage());
-    }
-  }
-
-  private static InvalidPipeline invalid(Line line, String cause) {
-    return new InvalidPipeline(List.of(new Problem(line, cause)));
   }
 
   private static Pipeline pipeline(Value root, Path folder) {
@@ -114,6 +78,7 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
                 .flatMap(jars -> jars.items().stream())
                 .flatMap(jar -> jar.location().stream())
                 .toList(),
+            block.optional("show_records").flatMap(Value::flag).orElse(false),
             Collections.unmodifiableMap(topics),
             stages(block));
     block.refuseOtherKeys();

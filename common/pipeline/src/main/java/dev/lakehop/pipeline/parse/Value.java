@@ -94,6 +94,15 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
         });
   }
 
+  Optional<Boolean> flag() {
+    return choice(Truth.class).map(truth -> truth == Truth.TRUE);
+  }
+
+  private enum Truth {
+    TRUE,
+    FALSE
+  }
+
   Optional<Duration> duration() {
     return as(Durations::parse);
   }

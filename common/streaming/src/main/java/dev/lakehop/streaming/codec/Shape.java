@@ -53,6 +53,17 @@ public record Shape(StructType columns, List<String> key, Content content, boole
         .map(lines -> new Shape(lines, List.of(), Content.EVENTS, false));
   }
 
+  /** The fields of a record's value: the columns, or the envelope round them. */
+  public StructType recordColumns() {
+    return content != Content.DEBEZIUM
+        ? columns
+        : new StructType()
+            .add("op", DataTypes.StringType)
+            .add("before", columns.asNullable())
+            .add("after", columns.asNullable())
+            .add("ts_ms", DataTypes.LongType);
+  }
+
   /** Whether records have a key. */
   public boolean keyed() {
     return !key.isEmpty() || content == Content.UPDATES;

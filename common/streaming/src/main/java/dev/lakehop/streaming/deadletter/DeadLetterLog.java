@@ -31,7 +31,13 @@ public final class DeadLetterLog {
 
   /** Hands over each letter that has not been replayed, with its stage, oldest first. */
   public void forEachWaiting(BiConsumer<String, DeadLetter> action) {
+    forEachRecent(Long.MAX_VALUE, action);
+  }
+
+  /** The same, for the last {@code offsets} offsets of the topic. */
+  public void forEachRecent(long offsets, BiConsumer<String, DeadLetter> action) {
     forEachRecord(
+        offsets,
         record -> {
           String stage = DeadLetter.stageOf(record);
           if (record.offset() >= replayedTo.computeIfAbsent(stage, this::replayedTo)) {
@@ -43,7 +49,8 @@ public final class DeadLetterLog {
   /** How many letters each stage has ever written. */
   public Map<String, Long> countAll() {
     Map<String, Long> counts = new TreeMap<>();
-    forEachRecord(record -> counts.merge(DeadLetter.stageOf(record), 1L, Long::sum));
+    forEachRecord(
+        Long.MAX_VALUE, record -> counts.merge(DeadLetter.stageOf(record), 1L, Long::sum));
     return counts;
   }
 
@@ -68,15 +75,17 @@ public final class DeadLetterLog {
     return counts;
   }
 
-  private void forEachRecord(Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
+  private void forEachRecord(
+      long offsets, Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
     topics
         .find(pipeline.deadLetterTopic())
         .ifPresent(
             topic ->
-                PartitionScan.readAll(
+                PartitionScan.readLast(
                     kafka,
                     topics,
                     topic,
+                    offsets,
                     record -> {
                       if (!DeadLetter.stageOf(record).isEmpty()) {
                         action.accept(record);

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.lakehop.pipeline.Address;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.page.StatusPage;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.util.Optional;
@@ -36,7 +37,8 @@ public final class Endpoints implements AutoCloseable {
 
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Reply reply = answer(exchange.getRequestURI().getPath());
+      String path = exchange.getRequestURI().getPath();
+      Reply reply = path.equals("/") ? page(exchange) : answer(path);
       byte[] body = reply.body().getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", reply.type());
       exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
@@ -57,6 +59,19 @@ public final class Endpoints implements AutoCloseable {
               "a stage has failed");
       default -> rows(path).orElse(new Reply(404, TEXT, "not found\n"));
     };
+  }
+
+  /** The name in the request counts too: a web page can point a name of its own at loopback. */
+  private Reply page(HttpExchange exchange) {
+    boolean local =
+        server.getAddress().getAddress().isLoopbackAddress()
+            && String.valueOf(exchange.getRequestHeaders().getFirst("Host"))
+                .matches("(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?");
+    StatusPage page = new StatusPage(host.around(), host.stages());
+    return new Reply(
+        200,
+        "text/html; charset=utf-8",
+        page.render(local || host.around().pipeline().showRecords()));
   }
 
   private static Reply verdict(boolean good, String yes, String no) {

@@ -31,8 +31,16 @@ public final class RunOptions {
   @Option(
       names = "--http",
       paramLabel = "HOST:PORT",
-      description = "Serve /metrics, /healthz, /readyz and /rows/STAGE.")
+      description = "Serve the status page, /metrics, /healthz, /readyz and /rows/STAGE.")
   private @Nullable Address http;
+
+  /** For the command line to fill in. */
+  public RunOptions() {}
+
+  public RunOptions(boolean drain, @Nullable Address http) {
+    this.drain = drain;
+    this.http = http;
+  }
 
   /**
    * Checks the stages, then runs them until they have drained or the process is told to stop.

@@ -47,12 +47,20 @@ public record Services(List<Service<?>> all) {
     return settings;
   }
 
-  /** Starts Spark for these stages when it is first called. */
+  /** Starts Spark, when it is first called, to run these stages. */
   public Supplier<SparkSession> spark(Pipeline pipeline, List<? extends Stage> stages) {
-    return Suppliers.memoize(
-            () ->
-                Sessions.start(
-                    pipeline.name(), Sessions.settings(pipeline, stages, sparkSettings(stages))))
-        ::get;
+    return lazily(pipeline, Sessions.settings(pipeline, stages, sparkSettings(stages)));
+  }
+
+  /** Likewise for a command that looks at the pipeline. It runs here, wherever the stages do. */
+  public Supplier<SparkSession> localSpark(Pipeline pipeline) {
+    Map<String, String> settings =
+        Sessions.settings(pipeline, List.of(), sparkSettings(pipeline.stages()));
+    settings.remove("spark.master");
+    return lazily(pipeline, settings);
+  }
+
+  private static Supplier<SparkSession> lazily(Pipeline pipeline, Map<String, String> settings) {
+    return Suppliers.memoize(() -> Sessions.start(pipeline.name(), settings))::get;
   }
 }

@@ -30,6 +30,10 @@ public final class StageHost {
             .toList();
   }
 
+  public Surroundings around() {
+    return around;
+  }
+
   public List<RunningStage> stages() {
     return stages;
   }

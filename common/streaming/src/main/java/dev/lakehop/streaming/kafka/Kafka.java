@@ -69,6 +69,16 @@ public final class Kafka implements Serializable {
 
   /** A consumer of committed records that belongs to no group. */
   public KafkaConsumer<ByteBuffer, ByteBuffer> consumer() {
+    return consumer(Map.of());
+  }
+
+  /** A consumer that is in a group only to be seen there, and is missed within seconds. */
+  public KafkaConsumer<ByteBuffer, ByteBuffer> member(String group) {
+    return consumer(
+        Map.of("group.id", group, "session.timeout.ms", 10_000, "auto.offset.reset", "latest"));
+  }
+
+  private KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Map<String, Object> membership) {
     Map<String, Object> settings =
         settings(
             Map.of(
@@ -85,6 +95,7 @@ public final class Kafka implements Serializable {
     settings.put("enable.auto.commit", false);
     settings.put("auto.offset.reset", "none");
     settings.put("allow.auto.create.topics", false);
+    settings.putAll(membership);
     return create(
         () ->
             new KafkaConsumer<>(

@@ -54,10 +54,25 @@ public final class PartitionScan implements AutoCloseable {
       Topics topics,
       Topics.Info topic,
       Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
+    readLast(kafka, topics, topic, Long.MAX_VALUE, action);
+  }
+
+  /** Hands over what is committed at the last {@code offsets} offsets of each partition. */
+  public static void readLast(
+      Kafka kafka,
+      Topics topics,
+      Topics.Info topic,
+      long offsets,
+      Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
     List<Long> starts = topics.starts(topic);
     List<Long> ends = topics.ends(topic);
     for (int p = 0; p < topic.partitions(); p++) {
-      read(kafka, new TopicPartition(topic.name(), p), starts.get(p), ends.get(p), action);
+      read(
+          kafka,
+          new TopicPartition(topic.name(), p),
+          Math.max(starts.get(p), ends.get(p) - offsets),
+          ends.get(p),
+          action);
     }
   }
 

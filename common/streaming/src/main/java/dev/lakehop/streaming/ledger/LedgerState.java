@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** What a ledger's entries add up to. */
 public final class LedgerState {
   private final Notes notes = new Notes();
-  private final NavigableMap<Long, Entry.Done> done = new TreeMap<>();
+  private final NavigableMap<Long, Entry.Done> done = new ConcurrentSkipListMap<>();
   private final NavigableMap<Long, Entry.Restart> restarts = new TreeMap<>();
   private Entry.@Nullable Epoch epoch;
   private Entry.@Nullable Plan plan;

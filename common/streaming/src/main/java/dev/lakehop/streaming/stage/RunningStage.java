@@ -4,6 +4,7 @@ import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.ledger.Counts;
 import dev.lakehop.streaming.ledger.KeptOpen;
 import dev.lakehop.streaming.ledger.Ledger;
+import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.StageId;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +20,10 @@ public final class RunningStage {
   private final Controls controls;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final CompletableFuture<Counts> ended = new CompletableFuture<>();
-  private volatile @Nullable Sink sink;
+  private volatile @Nullable View view;
+
+  /** What other threads may look at while the stage runs. */
+  public record View(LedgerState ledger, Source<?> source, Sink sink) {}
 
   public RunningStage(Surroundings around, Stage stage, boolean drain) {
     this.around = around;
@@ -41,8 +45,12 @@ public final class RunningStage {
     return ended;
   }
 
+  public Optional<View> view() {
+    return Optional.ofNullable(view);
+  }
+
   public Optional<Sink> sink() {
-    return Optional.ofNullable(sink);
+    return view().map(View::sink);
   }
 
   /** Asks the stage to end after the batch that it is in. */
@@ -90,8 +98,10 @@ public final class RunningStage {
   private <R> void run(Flow<R> flow, StageContext context, Ledger ledger)
       throws StreamingQueryException, TimeoutException {
     try (Source<R> source = flow.source();
-        Sink output = flow.sink()) {
-      sink = output;
+        Sink sink = flow.sink();
+        Presence presence =
+            context.draining() ? null : new Presence(around.kafka(), context.id())) {
+      view = new View(ledger.state(), source, sink);
       LedgerQuery<R> batches = new LedgerQuery<>(flow, context, ledger);
       ledger.saveNotes();
       ledger.awaitVisible();
