@@ -32,7 +32,7 @@ final class StatusCommand implements Runnable {
       }
       do {
         List<StageStatus> stages = StageStatus.ofAll(broker.around());
-        if (watch && System.console() != null) {
+        if (watch && picocli.CommandLine.Help.Ansi.AUTO.enabled()) {
           System.out.print("\033[H\033[2J");
         }
         print(stages, format);
