@@ -1,5 +1,6 @@
 package dev.lakehop.aggregate;
 
+import dev.lakehop.aggregate.plan.DecimalSums;
 import dev.lakehop.aggregate.plan.EventTimeUse;
 import dev.lakehop.aggregate.plan.Lookups;
 import dev.lakehop.aggregate.plan.Plans;
@@ -16,6 +17,7 @@ import dev.lakehop.streaming.codec.Shape;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.streaming.StreamingExecutionRelation;
 import org.apache.spark.sql.streaming.OutputMode;
@@ -60,7 +62,13 @@ record StageQuery(
               needsKey(stage));
       Support.require(result, mode(stage));
       return new StageQuery(
-          stage, spark, source, result.plan(), result.shape(), result.present(), user.text(plan));
+          stage,
+          spark,
+          source,
+          DecimalSums.slice(result.plan()),
+          result.shape(),
+          result.present(),
+          user.text(plan));
     } catch (InvalidPipeline e) {
       throw e;
     } catch (Exception e) {
@@ -134,12 +142,16 @@ record StageQuery(
   Dataset<Row> over(Dataset<Row> input) {
     StreamingExecutionRelation real =
         (StreamingExecutionRelation) input.queryExecution().analyzed();
+    // The watermark's own operator copies every row, and is needed only between two groupings. The
+    // mark that it leaves on its column is enough for one.
+    boolean lean = EventTimeUse.hasOneWindowedGrouping(plan);
+    spark.conf().set("spark.sql.streaming.statefulOperator.allowMultiple", !lean);
     return Dataset.ofRows(
         spark,
         Plans.rewrite(
             plan,
             node ->
-                Plans.isSource(node)
+                Plans.isSource(node) || (lean && node instanceof EventTimeWatermark)
                     ? real.copy(real.source(), node.output(), real.catalogTable(), spark)
                     : node));
   }

@@ -25,6 +25,16 @@ public final class EventTimeUse {
         && Plans.any(plan, node -> closingTime(node).isPresent());
   }
 
+  /** Whether all of the query's state is one grouping by a tumbling or sliding window. */
+  public static boolean hasOneWindowedGrouping(LogicalPlan plan) {
+    List<LogicalPlan> stateful = Plans.nodes(plan).filter(Plans::keepsState).toList();
+    return stateful.size() == 1
+        && Plans.isGrouping(stateful.get(0))
+        && closingTime(stateful.get(0))
+            .filter(time -> time.metadata().contains("spark.timeWindow"))
+            .isPresent();
+  }
+
   /** Whether closing state can give rows, so that a batch is worth running with no records. */
   public static boolean emitsOnClose(LogicalPlan plan, OutputMode mode) {
     return Plans.any(

@@ -8,9 +8,9 @@ import java.util.HexFormat;
 
 /** Steps through the tokens of one JSON text in place, and refuses all that RFC 8259 does. */
 final class JsonScanner {
-  private static final byte[] NULL = "null".getBytes(US_ASCII);
-  private static final byte[] TRUE = "true".getBytes(US_ASCII);
-  private static final byte[] FALSE = "false".getBytes(US_ASCII);
+  private static final Token NULL = new Token("null".getBytes(US_ASCII));
+  private static final Token TRUE = new Token("true".getBytes(US_ASCII));
+  private static final Token FALSE = new Token("false".getBytes(US_ASCII));
 
   byte[] bytes = new byte[0];
   int at;
@@ -30,6 +30,11 @@ final class JsonScanner {
 
   /** The first byte of the next token, or 0 at the end. */
   int peek() {
+    int next = at < end ? bytes[at] : 0;
+    return next > ' ' ? next : skipSpace();
+  }
+
+  private int skipSpace() {
     while (at < end) {
       byte next = bytes[at];
       if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
@@ -54,6 +59,14 @@ final class JsonScanner {
     }
   }
 
+  /**
+   * Steps into an object or array, and tells whether it has a member. If not, it has been passed.
+   */
+  boolean opens(char opening, char closing) {
+    expect(opening);
+    return !skipIf(closing);
+  }
+
   /** After a member: whether another follows, or else the closing bracket. */
   boolean more(char closing) {
     int next = peek();
@@ -71,30 +84,12 @@ final class JsonScanner {
   }
 
   /** Steps over exactly these bytes if they come next. */
-  boolean skipIf(byte[] token) {
-    int length = token.length;
-    if (length > end - at) {
-      return false;
+  boolean skipIf(Token token) {
+    boolean present = token.isAt(bytes, at, end);
+    if (present) {
+      at += token.length;
     }
-    int i = 0;
-    if (length >= 8) {
-      for (; i < length - 8; i += 8) {
-        if (Words.at(bytes, at + i) != Words.at(token, i)) {
-          return false;
-        }
-      }
-      if (Words.at(bytes, at + length - 8) != Words.at(token, length - 8)) {
-        return false;
-      }
-    } else {
-      for (; i < length; i++) {
-        if (bytes[at + i] != token[i]) {
-          return false;
-        }
-      }
-    }
-    at += length;
-    return true;
+    return present;
   }
 
   /** Steps over the string whose opening quote is next. */
@@ -188,7 +183,8 @@ final class JsonScanner {
     return unescape(from + 1, at - 1);
   }
 
-  private int skipName() {
+  /** Steps over a name in quotes, and tells where it began. */
+  int skipName() {
     if (peek() != '"') {
       throw unexpected("a name in quotes");
     }
@@ -249,8 +245,7 @@ final class JsonScanner {
           Reason.TOO_LARGE, "the record is nested deeper than the limit of " + Limits.NESTING);
     }
     char closing = named ? '}' : ']';
-    at++;
-    if (!skipIf(closing)) {
+    if (opens(named ? '{' : '[', closing)) {
       do {
         if (named) {
           int unused = skipName();
@@ -262,7 +257,7 @@ final class JsonScanner {
   }
 
   /** Whether the object that opens at {@code opening} has this name. The position is kept. */
-  boolean hasMember(int opening, byte[] quotedName, int depth) {
+  boolean hasMember(int opening, Token quotedName, int depth) {
     int resume = at;
     at = opening + 1;
     boolean found = false;

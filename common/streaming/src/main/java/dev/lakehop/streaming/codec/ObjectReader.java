@@ -1,6 +1,5 @@
 package dev.lakehop.streaming.codec;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -16,24 +15,36 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a JSON object into a row. Records mostly repeat the order of their names, so each name
- * remembers the one that followed it, and the next name is then compared in place of being looked
- * up.
+ * Reads a JSON object into a row. Records mostly repeat their layout, so the text between two
+ * values is parsed once and remembered as a {@link Lead}, with the lead that came next. From then
+ * on it is only compared.
  */
 final class ObjectReader {
-  private static final int MOST_REMEMBERED_NAMES = 1024;
+  private static final int MOST_REMEMBERED_LEADS = 1024;
 
-  /** A name as some record wrote it, quotes included. */
-  private static final class Name {
-    final byte[] token;
+  /** The text before a value, such as {@code , "region":}, as some record wrote it. */
+  private static final class Lead {
+    final Token token;
+    final int nameFrom;
+    final int nameTo;
     final int ordinal;
     final boolean exact;
-    Name next = this;
+    final @Nullable ValueReader reader;
+    @Nullable Lead next;
 
-    Name(byte[] token, int ordinal, boolean exact) {
+    Lead(
+        Token token,
+        int nameFrom,
+        int nameTo,
+        int ordinal,
+        boolean exact,
+        @Nullable ValueReader reader) {
       this.token = token;
+      this.nameFrom = nameFrom;
+      this.nameTo = nameTo;
       this.ordinal = ordinal;
       this.exact = exact;
+      this.reader = reader;
     }
   }
 
@@ -44,8 +55,8 @@ final class ObjectReader {
   private final int depth;
   private final @Nullable ValueReader[] readers;
   private final int[] wanted;
-  private final Map<ByteBuffer, Name> names = new HashMap<>();
-  private final Name start = new Name("\"\"".getBytes(US_ASCII), -1, true);
+  private final Map<ByteBuffer, Lead> leads = new HashMap<>();
+  private final Lead start = new Lead(new Token(new byte[0]), 0, 0, -1, true, null);
 
   /** For each field, the number of the last object that gave it a value. */
   private final long[] setIn;
@@ -68,26 +79,25 @@ final class ObjectReader {
 
   void read(InternalRow row) {
     object++;
-    in.expect('{');
-    int opening = in.at - 1;
-    if (!in.skipIf('}')) {
-      Name name = start;
-      do {
-        in.peek();
-        int from = in.at;
-        if (!in.skipIf(name.next.token)) {
-          name.next = lookUp();
+    in.peek();
+    int opening = in.at;
+    for (Lead last = start; ; ) {
+      int from = in.at;
+      Lead lead = last.next;
+      if (lead == null || !in.skipIf(lead.token)) {
+        boolean more = last == start ? in.opens('{', '}') : in.more('}');
+        if (!more) {
+          break;
         }
-        name = name.next;
-        ValueReader reader = name.ordinal < 0 ? null : readers[name.ordinal];
-        if (reader != null && (name.exact || adopt(name, from, opening))) {
-          in.expect(':');
-          setIn[name.ordinal] = reader.read(row, name.ordinal) ? object : 0;
-        } else {
-          in.expect(':');
-          in.skipValue(depth);
-        }
-      } while (in.more('}'));
+        lead = parseLead(from);
+        last.next = lead;
+      }
+      if (lead.reader != null && (lead.exact || adopt(lead, from, opening))) {
+        setIn[lead.ordinal] = lead.reader.read(row, lead.ordinal) ? object : 0;
+      } else {
+        in.skipValue(depth);
+      }
+      last = lead;
     }
     for (int i : wanted) {
       if (setIn[i] != object) {
@@ -103,22 +113,34 @@ final class ObjectReader {
     row.setNullAt(ordinal);
   }
 
-  private Name lookUp() {
-    int from = in.at;
-    byte[] plain = in.name();
-    Name known = names.get(ByteBuffer.wrap(in.bytes, from, in.at - from));
+  /** Reads the name and colon of a lead that began at {@code from}. */
+  private Lead parseLead(int from) {
+    int nameFrom = in.skipName();
+    int nameTo = in.at;
+    in.expect(':');
+    in.peek();
+    Lead known = leads.get(ByteBuffer.wrap(in.bytes, from, in.at - from));
     if (known != null) {
       return known;
     }
-    String text = new String(plain, UTF_8);
-    int exact = find(name -> name.equals(text));
-    int ordinal = exact >= 0 ? exact : find(name -> name.equalsIgnoreCase(text.strip()));
-    Name name = new Name(Arrays.copyOfRange(in.bytes, from, in.at), ordinal, exact >= 0);
-    if (names.size() == MOST_REMEMBERED_NAMES + fields.length) {
-      names.clear();
+    byte[] text = Arrays.copyOfRange(in.bytes, from, in.at);
+    String name = new String(in.unescape(nameFrom + 1, nameTo - 1), UTF_8);
+    int exact = find(name::equals);
+    int ordinal = exact >= 0 ? exact : find(name.strip()::equalsIgnoreCase);
+    Lead lead =
+        new Lead(
+            new Token(text),
+            nameFrom - from,
+            nameTo - from,
+            ordinal,
+            exact >= 0,
+            ordinal < 0 ? null : readers[ordinal]);
+    if (leads.size() == MOST_REMEMBERED_LEADS + fields.length) {
+      leads.values().forEach(old -> old.next = null);
+      leads.clear();
     }
-    names.put(ByteBuffer.wrap(name.token), name);
-    return name;
+    leads.put(ByteBuffer.wrap(text), lead);
+    return lead;
   }
 
   private int find(Predicate<String> matches) {
@@ -129,13 +151,13 @@ final class ObjectReader {
   }
 
   /** Takes a name that differs in case or padding for its column, unless the exact one is there. */
-  private boolean adopt(Name name, int from, int opening) {
-    byte[] declared = JsonWriter.quoted(fields[name.ordinal].name());
-    if (setIn[name.ordinal] == object || in.hasMember(opening, declared, depth)) {
+  private boolean adopt(Lead lead, int from, int opening) {
+    byte[] declared = JsonWriter.quoted(fields[lead.ordinal].name());
+    if (setIn[lead.ordinal] == object || in.hasMember(opening, new Token(declared), depth)) {
       return false;
     }
     if (respelling != null) {
-      respelling.replace(from, in.at).add(declared);
+      respelling.replace(from + lead.nameFrom, from + lead.nameTo).add(declared);
     }
     return true;
   }

@@ -110,8 +110,7 @@ final class ValueReader {
     List<@Nullable Object> values = new ArrayList<>();
     Object[] cell = new Object[1];
     InternalRow holder = new GenericInternalRow(cell);
-    in.expect('[');
-    if (!in.skipIf(']')) {
+    if (in.opens('[', ']')) {
       do {
         values.add(element.read(holder, 0) ? cell[0] : null);
       } while (in.more(']'));
@@ -123,8 +122,7 @@ final class ValueReader {
     Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
     Object[] cells = new Object[2];
     InternalRow holder = new GenericInternalRow(cells);
-    in.expect('{');
-    if (!in.skipIf('}')) {
+    if (in.opens('{', '}')) {
       do {
         byte[] name = in.name();
         key.parse(name, 0, name.length, holder, 0);
