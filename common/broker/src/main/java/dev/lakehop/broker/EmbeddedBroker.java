@@ -95,6 +95,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
+            "-XX:SharedArchiveFile=" + System.getProperty("lakehop.broker.archive", ""),
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
             "-Dorg.slf4j.simpleLogger.showDateTime=true",
             "-cp",
@@ -124,7 +125,7 @@ public final class EmbeddedBroker implements AutoCloseable {
           "this program has no embedded broker: give the pipeline a \"kafka\" block");
     }
     URL self = EmbeddedBroker.class.getProtectionDomain().getCodeSource().getLocation();
-    return Path.of(URI.create(self.toString())) + File.pathSeparator + jars + File.separator + "*";
+    return jars + File.separator + "*" + File.pathSeparator + Path.of(URI.create(self.toString()));
   }
 
   public int port() {
