@@ -1,0 +1,255 @@
+package dev.lakehop.ingest.files;
+
+import dev.lakehop.ingest.content.Content;
+import dev.lakehop.ingest.format.Admission;
+import dev.lakehop.ingest.format.ColumnNames;
+import dev.lakehop.ingest.format.Provenance;
+import dev.lakehop.ingest.framing.Framer;
+import dev.lakehop.ingest.framing.Layout;
+import dev.lakehop.ingest.framing.Mark;
+import dev.lakehop.ingest.framing.Window;
+import dev.lakehop.ingest.tree.Sighting;
+import dev.lakehop.streaming.codec.Limits;
+import dev.lakehop.streaming.codec.Words;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.ledger.KeptOpen;
+import dev.lakehop.streaming.ledger.Lease;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a slice of a file of text, JSON or CSV. */
+final class TextSlice extends SliceReader {
+  /** How much of a file's start is studied, and how much if that is not enough. */
+  private static final int[] HEADS = {64 << 10, 2 * Limits.RECORD_BYTES};
+
+  private static final int SAMPLE_BYTES = 200;
+
+  /** A packed file cannot be entered in the middle, so it stays open from batch to batch. */
+  private static final KeptOpen<Shelf> PACKED = KeptOpen.create();
+
+  /** A file, open between two records. */
+  private record Place(
+      Sighting seen, boolean closed, Content content, Layout layout, Window window) {
+    void close() {
+      window.close();
+      content.close();
+    }
+  }
+
+  private static final class Shelf implements AutoCloseable {
+    @Nullable Place place;
+
+    @Override
+    public void close() {
+      if (place != null) {
+        place.close();
+      }
+    }
+  }
+
+  private final Lease lease;
+  private final long base;
+  private @Nullable Content content;
+  private @Nullable Place place;
+  private @Nullable Framer framer;
+  private @Nullable Admission admission;
+  private long firstOffset;
+  private long linesBefore = -1;
+  private boolean lineIsOpen;
+  private boolean atEnd;
+
+  TextSlice(Slice slice, Locator locator, long mostRecords, DeadLetters letters, Lease lease) {
+    super(slice, locator, mostRecords, letters);
+    this.lease = lease;
+    base = file.read().length();
+    firstOffset = base;
+  }
+
+  @Override
+  void start() {
+    Place kept = file.stamp().seekable() || base == 0 ? null : swap(null);
+    if (kept != null
+        && kept.seen().equals(file.seen())
+        && kept.closed() == slice.closed()
+        && kept.window().offset() == base) {
+      content = kept.content();
+      place = kept;
+      kept.window().recount();
+      begin(kept.layout(), kept.layout().framer(kept.window(), slice.closed()));
+      return;
+    }
+    if (kept != null) {
+      kept.close();
+    }
+    Content opened = locator.open(file);
+    content = opened;
+    study(opened).ifPresent(layout -> enter(opened, layout));
+  }
+
+  private Optional<Layout> study(Content opened) {
+    try (Window top = opened.window(file.stamp(), 0)) {
+      for (int most : HEADS) {
+        byte[] head = top.peek(most);
+        boolean ended = head.length < most;
+        try {
+          Optional<Layout> layout =
+              Layout.of(
+                  head,
+                  ended ? slice.closed() && top.damage() == null : most != HEADS[0],
+                  rules,
+                  decoded());
+          if (layout.isPresent() && base == 0) {
+            layout.get().requireHope(head, rules.reader(provenance(layout.get())));
+          }
+          if (layout.isPresent()) {
+            return layout;
+          }
+        } catch (BadRecord cause) {
+          if (slice.leads()) {
+            refuse(
+                cause,
+                Arrays.copyOf(
+                    head, Math.min(SAMPLE_BYTES, Words.indexOf(head, 0, head.length, '\n'))));
+          }
+          return Optional.empty();
+        }
+      }
+      if (slice.leads()) {
+        end(top.damage(), !slice.closed());
+      }
+      return Optional.empty();
+    }
+  }
+
+  private boolean decoded() {
+    return !file.stamp().charset().isEmpty();
+  }
+
+  private Provenance provenance(Layout layout) {
+    return new Provenance(decoded(), layout.header(), null);
+  }
+
+  private void enter(Content opened, Layout layout) {
+    long known = Math.max(base, layout.start());
+    boolean jumps = layout.byLine() && slice.from() > known;
+    long offset = jumps ? slice.from() - 1 : slice.leads() ? Math.max(0, base - 1) : known;
+    Window window = opened.window(file.stamp(), offset);
+    place = new Place(file.seen(), slice.closed(), opened, layout, window);
+    Framer records = layout.framer(window, slice.closed());
+    if (slice.leads()) {
+      lineIsOpen =
+          base > layout.start()
+              && !Arrays.equals(window.peek(1), new byte[] {(byte) layout.newline()});
+      window.skipTo(base, layout.newline());
+    } else if (jumps
+        ? !window.skipLine(slice.to(), layout.newline())
+        : !skipRecords(records, window)) {
+      return;
+    }
+    firstOffset = window.offset();
+    window.recount();
+    window.skipTo(known, layout.newline());
+    begin(layout, records);
+    if (base == 0 && layout.header() != null) {
+      remark = new ColumnNames(rules.shape().columns(), layout.header().names()).remark();
+    }
+  }
+
+  /** Passes the records of earlier slices, and tells whether the file goes on after them. */
+  private boolean skipRecords(Framer records, Window window) {
+    while (window.offset() < slice.from()) {
+      Framer.Step step = records.next();
+      if (step == Framer.Step.END || step == Framer.Step.UNFINISHED) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void begin(Layout layout, Framer records) {
+    framer = records;
+    admission = admit(provenance(layout));
+  }
+
+  @Override
+  @Nullable InternalRow next() {
+    if (place == null || framer == null || admission == null) {
+      return null;
+    }
+    Window window = place.window();
+    while (!atEnd && window.offset() < slice.to() && admission.read() < mostRecords) {
+      Framer.Step step = framer.next();
+      switch (step) {
+        case RECORD -> {
+          // A line that was taken without its end may get one later, which begins no empty line.
+          boolean endOfOpenLine = lineIsOpen && framer.from() == framer.to();
+          lineIsOpen = false;
+          InternalRow row =
+              endOfOpenLine ? null : admission.offer(framer.bytes(), framer.from(), framer.to());
+          if (row != null) {
+            return row;
+          }
+        }
+        case TOO_LARGE -> admission.refuseTooLarge(framer.bytes());
+        case END, UNFINISHED -> end(window.damage(), step == Framer.Step.UNFINISHED);
+      }
+    }
+    return null;
+  }
+
+  private void end(@Nullable String damage, boolean unfinished) {
+    atEnd = true;
+    if (damage != null || unfinished) {
+      stopAt(damage != null ? damage : "its array is never closed");
+    } else {
+      state = Known.State.DONE;
+    }
+  }
+
+  @Override
+  Mark passed() {
+    return framer == null ? Mark.NONE : framer.passed();
+  }
+
+  @Override
+  long doneBytes() {
+    return file.stamp().seekable() || content == null
+        ? firstOffset + passed().length()
+        : Math.min(content.reached(), file.seen().size() - 1);
+  }
+
+  /** Only a dead letter needs to know how many lines the earlier slices have. */
+  @Override
+  long line() {
+    if (linesBefore < 0 && firstOffset > base && place != null) {
+      try (Window earlier = place.content().window(file.stamp(), base)) {
+        earlier.skipTo(firstOffset, place.layout().newline());
+        linesBefore = earlier.passed().lines();
+      }
+    }
+    long inSlice = framer == null ? 0 : atEnd ? framer.passed().lines() : framer.line();
+    return file.read().lines() + Math.max(0, linesBefore) + inSlice + 1;
+  }
+
+  @Override
+  public void close() {
+    Place unused = place != null && !file.stamp().seekable() && !atEnd ? swap(place) : place;
+    if (unused != null) {
+      unused.close();
+    } else if (place == null && content != null) {
+      content.close();
+    }
+  }
+
+  private @Nullable Place swap(@Nullable Place kept) {
+    KeptOpen.Loan<Shelf> loan = PACKED.borrow(lease, "packed");
+    Shelf shelf = loan.get(Shelf::new);
+    Place earlier = shelf.place;
+    shelf.place = kept;
+    loan.keep();
+    return earlier;
+  }
+}

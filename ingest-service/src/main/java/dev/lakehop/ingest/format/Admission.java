@@ -1,0 +1,57 @@
+package dev.lakehop.ingest.format;
+
+import dev.lakehop.streaming.codec.Limits;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetter;
+import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.ledger.Json;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one origin's records, counts them, and makes dead letters of those that fail. */
+public final class Admission {
+  private final RecordReader reader;
+  private final String context;
+  private final Supplier<String> origin;
+  private final DeadLetters letters;
+  private long read;
+
+  /** {@code origin} is asked only for a record that fails. */
+  public Admission(Rules rules, Provenance from, Supplier<String> origin, DeadLetters letters) {
+    reader = rules.reader(from);
+    context = Json.write(from);
+    this.origin = origin;
+    this.letters = letters;
+  }
+
+  /** The record's row, or null if it is blank or has become a dead letter. */
+  public @Nullable InternalRow offer(byte[] bytes, int from, int to) {
+    try {
+      if (to - from > Limits.RECORD_BYTES) {
+        throw Limits.tooLarge();
+      }
+      InternalRow row = reader.read(bytes, from, to);
+      read += row == null ? 0 : 1;
+      return row;
+    } catch (BadRecord cause) {
+      refuse(cause, Arrays.copyOfRange(bytes, from, to), context);
+      return null;
+    }
+  }
+
+  /** Sets aside the start of a record that was too large to hold. */
+  public void refuseTooLarge(byte[] start) {
+    refuse(Limits.tooLarge(), start, context);
+  }
+
+  public void refuse(BadRecord cause, byte[] payload, String letterContext) {
+    read++;
+    letters.add(DeadLetter.of(cause, origin.get(), null, payload, letterContext));
+  }
+
+  public long read() {
+    return read;
+  }
+}

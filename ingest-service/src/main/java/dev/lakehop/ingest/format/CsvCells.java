@@ -1,0 +1,195 @@
+package dev.lakehop.ingest.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.lakehop.streaming.codec.Words;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.Reason;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits one CSV record into cells, with FastCSV. The parser sees each byte as one character, so
+ * text is never decoded only to be encoded again.
+ */
+public final class CsvCells {
+  private static final Pattern PADDED_QUOTE = Pattern.compile(" \"|\" ");
+
+  private final char delimiter;
+  private final boolean padded;
+  private final Feed feed = new Feed();
+  private final Collector collector = new Collector();
+  private @Nullable Iterator<Boolean> parser;
+
+  byte[] text = new byte[256];
+  private int[] ends = new int[17];
+  private boolean[] quoted = new boolean[16];
+  private int count;
+
+  public CsvCells(char delimiter, boolean padded) {
+    this.delimiter = delimiter;
+    this.padded = padded;
+  }
+
+  /** Reads a record that has no line end. Throws {@link BadRecord} if its quotes are wrong. */
+  public void read(byte[] bytes, int from, int to) {
+    if (text.length < to - from + 1) {
+      text = new byte[2 * (to - from + 1)];
+    }
+    if (padded && PADDED_QUOTE.matcher(new String(bytes, from, to - from, ISO_8859_1)).find()) {
+      parse(open(true), bytes, from, to);
+      return;
+    }
+    Iterator<Boolean> kept = parser == null ? open(false) : parser;
+    parser = null;
+    parse(kept, bytes, from, to);
+    parser = kept;
+  }
+
+  private Iterator<Boolean> open(boolean trimming) {
+    return de.siegmar.fastcsv.reader.CsvReader.builder()
+        .fieldSeparator(delimiter)
+        .trimWhitespacesAroundQuotes(trimming)
+        .skipEmptyLines(false)
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .build(collector, feed)
+        .iterator();
+  }
+
+  private void parse(Iterator<Boolean> records, byte[] bytes, int from, int to) {
+    feed.bytes = bytes;
+    feed.at = from;
+    feed.end = to;
+    try {
+      boolean unused = records.next();
+    } catch (CsvParseException e) {
+      throw malformed(
+          "text follows a closing quote. A quote inside a quoted cell is written twice");
+    }
+    if (feed.at <= to) {
+      throw malformed("a carriage return stands outside quotes");
+    }
+    if (feed.at > to + 1) {
+      throw malformed("a quote is opened and never closed");
+    }
+  }
+
+  private static BadRecord malformed(String why) {
+    return new BadRecord(Reason.MALFORMED, "not valid CSV: " + why);
+  }
+
+  public int count() {
+    return count;
+  }
+
+  boolean quoted(int cell) {
+    return quoted[cell];
+  }
+
+  int start(int cell) {
+    return ends[cell];
+  }
+
+  int end(int cell) {
+    return ends[cell + 1];
+  }
+
+  /** Whether all cells from this one on hold nothing but spaces. */
+  public boolean blankFrom(int cell) {
+    for (int i = ends[Math.min(cell, count)]; i < ends[count]; i++) {
+      if (text[i] != ' ' && text[i] != '\t') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The cells as text. Throws {@link BadRecord} if they are not in this character set. */
+  public List<String> texts(Charset charset) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> Decoding.text(charset, text, start(i), end(i)))
+        .toList();
+  }
+
+  /** One record and a line end. It pauses after a carriage return, to show where parsing ended. */
+  private static final class Feed extends Reader {
+    byte[] bytes = new byte[0];
+    int at;
+    int end;
+
+    @Override
+    public int read(char[] chars, int offset, int most) {
+      if (at > end) {
+        at = end + 2;
+        return -1;
+      }
+      int limit = Math.min(end, at + most);
+      int length = Math.min(Words.indexOf(bytes, at, limit, '\r') + 1, limit) - at;
+      for (int i = 0; i < length; i++) {
+        chars[offset + i] = (char) (bytes[at + i] & 0xFF);
+      }
+      at += length;
+      if (at == end && length < most && (length == 0 || bytes[end - 1] != '\r')) {
+        chars[offset + length++] = '\n';
+        at++;
+      }
+      return length;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final class Collector extends CsvCallbackHandler<Boolean> {
+    @Override
+    protected void beginRecord(long line) {
+      count = 0;
+    }
+
+    @Override
+    protected void addField(char[] chars, int offset, int length, boolean inQuotes) {
+      if (count == quoted.length) {
+        quoted = Arrays.copyOf(quoted, 2 * count);
+        ends = Arrays.copyOf(ends, 2 * count + 1);
+      }
+      byte[] out = text;
+      int start = ends[count];
+      for (int i = 0; i < length; i++) {
+        out[start + i] = (byte) chars[offset + i];
+      }
+      quoted[count++] = inQuotes;
+      ends[count] = start + length;
+    }
+
+    @Override
+    protected Boolean buildRecord() {
+      return true;
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+      return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+      return count;
+    }
+
+    @Override
+    protected void setComment(char[] chars, int offset, int length) {}
+
+    @Override
+    protected void setEmpty() {}
+  }
+}

@@ -1,0 +1,13 @@
+package dev.lakehop.ingest.format;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the top of a CSV file says of its rows.
+ *
+ * @param padded whether spaces follow the delimiters, and so are no part of the cells
+ * @param decimalMark as the first rows show it, or null if they do not
+ */
+public record CsvHeader(
+    List<String> names, char delimiter, boolean padded, @Nullable Character decimalMark) {}

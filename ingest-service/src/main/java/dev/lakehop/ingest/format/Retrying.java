@@ -1,0 +1,41 @@
+package dev.lakehop.ingest.format;
+
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetter;
+import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.stage.PieceReader;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Reads dead letters again, under today's settings. */
+public final class Retrying implements PieceReader.Retry {
+  private final Rules rules;
+  private final Predicate<String> stands;
+  private String context = "";
+  private @Nullable RecordReader reader;
+
+  /** {@code stands} tells whether a {@link Provenance#fault} is still there. */
+  public Retrying(Rules rules, Predicate<String> stands) {
+    this.rules = rules;
+    this.stands = stands;
+  }
+
+  @Override
+  public @Nullable InternalRow read(DeadLetter letter) {
+    if (reader == null || !letter.context().equals(context)) {
+      Provenance from = Json.read(letter.context(), Provenance.class);
+      if (from.fault() != null) {
+        if (stands.test(from.fault())) {
+          throw new BadRecord(letter.reason(), letter.message());
+        }
+        return null;
+      }
+      reader = rules.reader(from);
+      context = letter.context();
+    }
+    byte[] bytes = Objects.requireNonNullElse(letter.value(), new byte[0]);
+    return reader.read(bytes, 0, bytes.length);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.lakehop.ingest.socket;
+
+import dev.lakehop.ingest.spool.Feeder;
+import dev.lakehop.ingest.spool.Spool;
+import dev.lakehop.pipeline.Address;
+import dev.lakehop.streaming.stage.StageContext;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Takes lines from a server. It waits for the server, and connects again whenever it hangs up. */
+public final class Dialer implements Feeder {
+  private static final long SHORTEST_PAUSE_MS = 50;
+  private static final long LONGEST_PAUSE_MS = 1000;
+  private static final int CONNECT_MS = 10_000;
+
+  private final Address server;
+  private final Spool spool;
+  private final StageContext context;
+  private final Thread thread = new Thread(this::run, "connect");
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile @Nullable Socket current;
+  private boolean waiting;
+
+  public Dialer(Address server, Spool spool, StageContext context) {
+    this.server = server;
+    this.spool = spool;
+    this.context = context;
+  }
+
+  @Override
+  public void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      long pause = 0;
+      while (!closed.await(pause, TimeUnit.MILLISECONDS)) {
+        pause =
+            visit() ? SHORTEST_PAUSE_MS : Math.min(2 * pause + SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** One connection. Tells whether it brought lines. */
+  private boolean visit() {
+    try (Socket socket = new Socket()) {
+      current = socket;
+      if (closed.getCount() == 0) {
+        return false;
+      }
+      socket.setKeepAlive(true);
+      socket.connect(server.resolve(), CONNECT_MS);
+      if (socket.getLocalSocketAddress().equals(socket.getRemoteSocketAddress())) {
+        // TCP lets a socket meet itself on a free local port, which would then keep the server out.
+        socket.setSoLinger(true, 0);
+        return false;
+      }
+      if (waiting) {
+        context.say("connected to " + server);
+      }
+      waiting = false;
+      Receiver receiver = new Receiver(spool, socket, context);
+      receiver.receive(socket.getInputStream());
+      return receiver.lines() > 0;
+    } catch (IOException e) {
+      if (!waiting && closed.getCount() > 0) {
+        context.say("waiting for %s (%s)".formatted(server, e.getMessage()));
+      }
+      waiting = true;
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+    IOUtils.closeQuietly(current);
+    Threads.join(thread);
+  }
+}

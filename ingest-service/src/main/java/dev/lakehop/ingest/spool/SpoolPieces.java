@@ -1,0 +1,91 @@
+package dev.lakehop.ingest.spool;
+
+import dev.lakehop.ingest.format.Admission;
+import dev.lakehop.ingest.format.Provenance;
+import dev.lakehop.ingest.format.Retrying;
+import dev.lakehop.ingest.format.Rules;
+import dev.lakehop.streaming.codec.Words;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.stage.Cursor;
+import dev.lakehop.streaming.stage.PieceReader;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the lines of frames, in a task. */
+record SpoolPieces(Rules rules) implements PieceReader<SpoolPieces.Piece> {
+  record Piece(List<Frame> frames) implements Serializable {}
+
+  @Override
+  public Cursor open(Piece piece, DeadLetters letters) {
+    return new Lines(piece.frames().iterator(), rules, letters);
+  }
+
+  @Override
+  public Retry retry() {
+    return new Retrying(rules, cutLine -> true);
+  }
+
+  private static final class Lines implements Cursor {
+    private final Iterator<Frame> frames;
+    private final Admission admission;
+    private String sender = "";
+    private long line;
+    private byte[] text = new byte[0];
+    private int at;
+
+    Lines(Iterator<Frame> frames, Rules rules, DeadLetters letters) {
+      this.frames = frames;
+      admission = new Admission(rules, Provenance.UTF8, () -> sender + " line " + line, letters);
+    }
+
+    @Override
+    public @Nullable InternalRow next() {
+      while (true) {
+        while (at < text.length) {
+          int from = at;
+          int end = Words.indexOf(text, from, text.length, '\n');
+          at = end + 1;
+          line++;
+          InternalRow row =
+              admission.offer(text, from, end > from && text[end - 1] == '\r' ? end - 1 : end);
+          if (row != null) {
+            return row;
+          }
+        }
+        if (!frames.hasNext()) {
+          return null;
+        }
+        begin(frames.next());
+      }
+    }
+
+    private void begin(Frame frame) {
+      sender = frame.sender();
+      line = frame.firstLine();
+      switch (frame.content()) {
+        case LINES -> {
+          text = frame.text();
+          at = 0;
+          line--;
+        }
+        case TOO_LARGE -> admission.refuseTooLarge(frame.text());
+        case CUT ->
+            admission.refuse(
+                new BadRecord(Reason.MALFORMED, "the connection broke in the middle of this line"),
+                frame.text(),
+                Json.write(Provenance.ofFault("cut")));
+      }
+    }
+
+    @Override
+    public long read() {
+      return admission.read();
+    }
+  }
+}

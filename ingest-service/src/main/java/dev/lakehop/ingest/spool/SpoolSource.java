@@ -1,0 +1,208 @@
+package dev.lakehop.ingest.spool;
+
+import dev.lakehop.ingest.format.Rules;
+import dev.lakehop.streaming.ledger.Span;
+import dev.lakehop.streaming.stage.Reading;
+import dev.lakehop.streaming.stage.Source;
+import dev.lakehop.streaming.stage.StageContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** A socket's lines, by way of the spool. Tasks are handed the lines, and need no shared disk. */
+public final class SpoolSource implements Source<SpoolSource.Range> {
+  private static final int PIECE_BYTES = 24 << 20;
+  private static final int WORTH_A_TASK = 4 << 20;
+
+  /** The pieces of a batch: each runs from one offset to the next. */
+  public record Range(List<Long> offsets) {
+    long end() {
+      return offsets.get(offsets.size() - 1);
+    }
+  }
+
+  private final StageContext context;
+  private final Rules rules;
+  private final Recovery recovery;
+  private final Spool spool;
+  private final @Nullable Feeder feeder;
+  private boolean started;
+
+  /** The pieces of the range just planned, which need not be read twice. */
+  private @Nullable List<SpoolPieces.Piece> planned;
+
+  /** A draining stage takes what the spool holds, and opens no socket. */
+  public SpoolSource(
+      StageContext context, Rules rules, long capacity, Function<Spool, Feeder> feeders) {
+    this.context = context;
+    this.rules = rules;
+    recovery = new Recovery(context);
+    try {
+      spool = recovery.open(capacity);
+    } catch (IOException e) {
+      throw recovery.unusable(e);
+    }
+    try {
+      feeder = context.draining() ? null : feeders.apply(spool);
+    } catch (RuntimeException e) {
+      org.apache.kafka.common.utils.Utils.closeQuietly(spool, "the spool");
+      throw e;
+    }
+  }
+
+  private Position position() {
+    return context.notes().get(Position.NOTE, Position.class).orElseThrow();
+  }
+
+  @Override
+  public Class<Range> rangeType() {
+    return Range.class;
+  }
+
+  @Override
+  public Optional<Range> next() {
+    if (feeder != null && !started) {
+      started = true;
+      feeder.start();
+    }
+    if (spool.waiting() == 0) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(plan(position().offset(), spool.sync()));
+    } catch (IOException e) {
+      throw recovery.unusable(e);
+    }
+  }
+
+  private Range plan(long from, long end) throws IOException {
+    long tasks =
+        Math.min(
+            context.spark().sparkContext().defaultParallelism(),
+            Math.max(1, (end - from) / WORTH_A_TASK));
+    // The driver holds a batch several times over while it hands it out.
+    long most = Math.min(tasks * PIECE_BYTES, Runtime.getRuntime().maxMemory() / 16);
+    long share = Math.min(most, end - from) / tasks + 1;
+    long rows = context.stage().settings().maxRowsPerBatch().orElse(Long.MAX_VALUE);
+    List<Long> offsets = new ArrayList<>(List.of(from));
+    List<SpoolPieces.Piece> pieces = new ArrayList<>();
+    for (long at = from; at < end && pieces.size() < tasks && rows > 0; ) {
+      Gathering piece = new Gathering(at, share, rows, pieces.isEmpty());
+      recovery.segments().read(at, end, piece);
+      rows = piece.rows;
+      at = piece.end;
+      offsets.add(at);
+      pieces.add(new SpoolPieces.Piece(piece.frames));
+    }
+    planned = pieces;
+    return new Range(offsets);
+  }
+
+  @Override
+  public Range empty() {
+    return new Range(List.of(position().offset()));
+  }
+
+  @Override
+  public JavaRDD<InternalRow> read(Range range, Reading reading) {
+    List<SpoolPieces.Piece> pieces = planned != null ? planned : readAgain(range.offsets());
+    planned = null;
+    return reading.pieces(pieces, new SpoolPieces(rules));
+  }
+
+  private List<SpoolPieces.Piece> readAgain(List<Long> offsets) {
+    List<SpoolPieces.Piece> pieces = new ArrayList<>();
+    for (int i = 1; i < offsets.size(); i++) {
+      Gathering piece = new Gathering(offsets.get(i - 1), Long.MAX_VALUE, Long.MAX_VALUE, true);
+      try {
+        recovery.segments().read(offsets.get(i - 1), offsets.get(i), piece);
+      } catch (IOException e) {
+        throw recovery.unusable(e);
+      }
+      pieces.add(new SpoolPieces.Piece(piece.frames));
+    }
+    return pieces;
+  }
+
+  @Override
+  public List<Span> finish(Range range, List<String> reports) {
+    Position before = position();
+    context.notes().put(Position.NOTE, before.at(range.end()));
+    return List.of(Span.read("spool " + before.spool(), before.offset(), range.end()));
+  }
+
+  @Override
+  public void finished(Range range) {
+    try {
+      spool.release(range.end());
+    } catch (IOException e) {
+      throw recovery.unusable(e);
+    }
+  }
+
+  @Override
+  public long backlog() {
+    return spool.waiting();
+  }
+
+  @Override
+  public void close() {
+    spool.stopWaiting();
+    if (feeder != null) {
+      feeder.close();
+    }
+    try {
+      spool.close();
+    } catch (IOException e) {
+      throw recovery.unusable(e);
+    }
+    if (spool.waiting() == 0 && context.ledger().openPlan().isEmpty()) {
+      Position last = position();
+      context
+          .notes()
+          .put(Position.NOTE, new Position(last.spool(), last.offset(), true, List.of()));
+    }
+  }
+
+  /** Gathers the frames of one piece. */
+  private final class Gathering implements Segments.Visitor {
+    final List<Frame> frames = new ArrayList<>();
+    long end;
+    long rows;
+    private final long from;
+    private final long bytes;
+    private final boolean first;
+
+    Gathering(long from, long bytes, long rows, boolean first) {
+      this.from = from;
+      this.bytes = bytes;
+      this.rows = rows;
+      this.first = first;
+      end = from;
+    }
+
+    @Override
+    public boolean frame(Frame frame, long frameEnd) {
+      rows -= frame.lines();
+      if (rows >= 0 || (first && frames.isEmpty())) {
+        frames.add(frame);
+        end = frameEnd;
+      }
+      return rows > 0 && end - from < bytes;
+    }
+
+    @Override
+    public boolean gap(Gap gap) {
+      if (!gap.within(position().forgiven())) {
+        throw recovery.lost(recovery.describe(List.of(gap)));
+      }
+      end = gap.to();
+      return true;
+    }
+  }
+}
