@@ -8,6 +8,7 @@ import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Reset;
 import dev.lakehop.streaming.stage.Service;
+import dev.lakehop.streaming.stage.Sink;
 import dev.lakehop.streaming.stage.Source;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.streaming.topic.RowEncoder;
@@ -32,6 +33,16 @@ final class CopyService implements Service<Aggregate> {
       aggregate:
         copy: {from: {topic: $in}, sql: unused, mode: append, to: {topic: $out}, max_rows_per_batch: 500}
       """;
+
+  private final Runnable beforeWriting;
+
+  CopyService() {
+    this(() -> {});
+  }
+
+  CopyService(Runnable beforeWriting) {
+    this.beforeWriting = beforeWriting;
+  }
 
   private record Copying(TopicReader topic, Shape shape) implements Source<TopicRange> {
     @Override
@@ -87,9 +98,13 @@ final class CopyService implements Service<Aggregate> {
   public Flow<?> open(Aggregate stage, StageContext context) {
     Shape shape = context.shapeOf(stage.from().topic());
     context.publish(shape);
+    Sink sink = TopicSink.inOrder(stage.outputTopic().orElseThrow(), RowEncoder.json(shape, -1));
     return Flow.of(
         new Copying(reader(stage, context), shape),
-        TopicSink.inOrder(stage.outputTopic().orElseThrow(), RowEncoder.json(shape, -1)),
+        (batch, rows) -> {
+          beforeWriting.run();
+          return sink.write(batch, rows);
+        },
         shape.toString());
   }
 

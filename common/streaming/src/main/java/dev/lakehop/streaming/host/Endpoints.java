@@ -7,10 +7,15 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.lakehop.pipeline.Address;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.metrics.ProcessMeters;
 import dev.lakehop.streaming.page.StatusPage;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** The read-only HTTP side of a running process. */
 public final class Endpoints implements AutoCloseable {
@@ -21,8 +26,13 @@ public final class Endpoints implements AutoCloseable {
   private final HttpServer server;
   private final StageHost host;
   private final PrometheusMeterRegistry meters;
+  private final Watchdog watchdog;
 
-  public Endpoints(Address address, StageHost host, PrometheusMeterRegistry meters) {
+  /** A slow client must not keep a probe waiting. */
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  public Endpoints(
+      Address address, StageHost host, PrometheusMeterRegistry meters, Duration stuckAfter) {
     this.host = host;
     this.meters = meters;
     try {
@@ -31,6 +41,9 @@ public final class Endpoints implements AutoCloseable {
       throw new LakehopException(
           "cannot serve HTTP on %s: %s".formatted(address, e.getMessage()), e);
     }
+    ProcessMeters.register(meters, host.labels());
+    watchdog = new Watchdog(host, stuckAfter);
+    server.setExecutor(threads);
     server.createContext("/", this::serve);
     server.start();
   }
@@ -52,11 +65,10 @@ public final class Endpoints implements AutoCloseable {
       case "/metrics" ->
           new Reply(200, "text/plain; version=0.0.4; charset=utf-8", meters.scrape());
       case "/readyz" -> verdict(host.ready(), "ready", "not ready");
-      case "/healthz" ->
-          verdict(
-              host.stages().stream().noneMatch(stage -> stage.ended().isCompletedExceptionally()),
-              "healthy",
-              "a stage has failed");
+      case "/healthz" -> {
+        List<String> complaints = watchdog.complaints();
+        yield verdict(complaints.isEmpty(), "healthy", String.join("\n", complaints));
+      }
       default -> rows(path).orElse(new Reply(404, TEXT, "not found\n"));
     };
   }
@@ -91,5 +103,7 @@ public final class Endpoints implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
+    threads.shutdownNow();
+    watchdog.close();
   }
 }

@@ -1,8 +1,11 @@
 package dev.lakehop.streaming.host;
 
 import dev.lakehop.pipeline.Address;
+import dev.lakehop.pipeline.Durations;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.pipeline.UsageException;
 import dev.lakehop.streaming.stage.Failures;
+import java.time.Duration;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 
@@ -12,10 +15,16 @@ public final class Program {
 
   /** Gives the exit status. */
   public static int run(Object command, String... arguments) {
+    try {
+      Logs.start();
+    } catch (UsageException e) {
+      return failed(e);
+    }
     return new CommandLine(command)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .registerConverter(Address.class, Address::parse)
+        .registerConverter(Duration.class, Durations::parse)
         .setParameterExceptionHandler((wrong, given) -> wrongCall(wrong))
         .setExecutionExceptionHandler((failure, line, parsed) -> failed(failure))
         .execute(arguments);
@@ -33,7 +42,7 @@ public final class Program {
   }
 
   private static int failed(Exception failure) {
-    Failures.describe(failure).lines().map(Terminal::harmless).forEach(System.err::println);
+    Failures.describe(failure).lines().map(Terminal::harmless).forEach(Logs.errors()::println);
     if (System.getenv("LAKEHOP_LOG") != null) {
       System.err.print(ExceptionUtils.getStackTrace(failure));
     }

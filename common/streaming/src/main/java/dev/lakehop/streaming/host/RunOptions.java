@@ -7,14 +7,13 @@ import dev.lakehop.pipeline.InvalidPipeline;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Problem;
 import dev.lakehop.pipeline.Stage;
+import dev.lakehop.streaming.cluster.Elasticity;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.stage.Surroundings;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +32,12 @@ public final class RunOptions {
       paramLabel = "HOST:PORT",
       description = "Serve the status page, /metrics, /healthz, /readyz and /rows/STAGE.")
   private @Nullable Address http;
+
+  @Option(
+      names = "--stuck-after",
+      paramLabel = "DURATION",
+      description = "Fail /healthz when a stage has made no progress for this long (default: 15m).")
+  private Duration stuckAfter = Duration.ofMinutes(15);
 
   /** For the command line to fill in. */
   public RunOptions() {}
@@ -54,20 +59,23 @@ public final class RunOptions {
       Supplier<Map<String, String>> broker) {
     Supplier<SparkSession> spark = services.spark(pipeline, stages);
     // Spark takes seconds to start, and so does meeting the broker.
-    var unused =
+    CompletableFuture<SparkSession> starting =
         CompletableFuture.supplyAsync(spark, task -> new Thread(task, "spark-start").start());
     List<Problem> problems = new Checks(services, pipeline, spark).of(stages);
     if (!problems.isEmpty()) {
       throw new InvalidPipeline(problems);
     }
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    var unused =
+        starting.thenAccept(session -> Elasticity.start(session.sparkContext(), meters, stages));
     Kafka kafka = new Kafka(broker.get());
     try (Topics topics = new Topics(kafka)) {
       Surroundings around =
           new Surroundings(pipeline, kafka, topics, spark, meters, System.out, System.err);
       StageHost host = new StageHost(around, services, stages, drain);
       Signals.onStop(host::stop);
-      try (Endpoints endpoints = http == null ? null : serve(http, host, meters)) {
+      try (Endpoints endpoints =
+          http == null ? null : new Endpoints(http, host, meters, stuckAfter)) {
         if (!drain) {
           System.err.printf(
               "Running %s. Ctrl-C stops.%n",
@@ -76,12 +84,5 @@ public final class RunOptions {
         host.run();
       }
     }
-  }
-
-  private static Endpoints serve(Address address, StageHost host, PrometheusMeterRegistry meters) {
-    new JvmMemoryMetrics().bindTo(meters);
-    new JvmThreadMetrics().bindTo(meters);
-    new ProcessorMetrics().bindTo(meters);
-    return new Endpoints(address, host, meters);
   }
 }

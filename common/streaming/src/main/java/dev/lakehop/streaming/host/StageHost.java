@@ -4,8 +4,10 @@ import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.ledger.Counts;
+import dev.lakehop.streaming.metrics.Labels;
 import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.streaming.stage.Surroundings;
+import io.micrometer.core.instrument.Tags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +38,18 @@ public final class StageHost {
 
   public List<RunningStage> stages() {
     return stages;
+  }
+
+  /** The labels of a stage's metrics. */
+  Tags labels(Stage stage) {
+    return Labels.of(around.pipeline(), stage.name(), services.of(stage).name());
+  }
+
+  /** The labels of the process's metrics: those of its stage, if it has only one. */
+  Tags labels() {
+    return stages.size() == 1
+        ? labels(stages.get(0).stage())
+        : Labels.of(around.pipeline(), "*", "lakehop");
   }
 
   /** Whether every stage's query runs. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -84,18 +85,22 @@ public final class KeptOpen<T extends AutoCloseable> {
 
   public Loan<T> borrow(Lease lease, String name) {
     Key key = new Key(lease.id(), lease.ledger(), lease.epoch(), name);
+    if (!slots.containsKey(key)) {
+      // No one tells an executor that a copy has ended, but a later copy's task shows it.
+      closeAll(earlier -> earlier.id().equals(key.id()) && earlier.epoch() < key.epoch());
+    }
     return new Loan<>(slots.computeIfAbsent(key, absent -> new Slot<>()));
   }
 
   /** Closes all that belongs to the lease and is not in use. */
   public static void release(Lease lease) {
-    ALL.forEach(kept -> kept.closeAll(lease));
+    ALL.forEach(kept -> kept.closeAll(key -> key.heldBy(lease)));
   }
 
-  private void closeAll(Lease lease) {
+  private void closeAll(Predicate<Key> unwanted) {
     slots.forEach(
         (key, slot) -> {
-          if (key.heldBy(lease) && slot.free.tryAcquire()) {
+          if (unwanted.test(key) && slot.free.tryAcquire()) {
             slots.remove(key);
             slot.empty();
             slot.free.release();

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.spark.SparkEnv;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class UnitWriter implements AutoCloseable {
   private static final class Connection implements AutoCloseable {
     final KafkaProducer<byte[], byte[]> producer;
     Entry.@Nullable Unit last;
+    long usedIn = Long.MAX_VALUE;
 
     Connection(KafkaProducer<byte[], byte[]> producer) {
       this.producer = producer;
@@ -99,12 +101,25 @@ public final class UnitWriter implements AutoCloseable {
 
   private Connection begin() {
     Connection open = loan.get(this::connect);
+    if (mayBeFenced(open)) {
+      loan.close();
+      open = loan.get(this::connect);
+    }
+    open.usedIn = batch;
     connection = open;
     skipping = open.last != null && open.last.batch() >= batch;
     if (!skipping) {
       open.producer.beginTransaction();
     }
     return open;
+  }
+
+  /**
+   * On a cluster a unit moves between executors, and each fences the one before. Finding that out
+   * by a failed task would soon use up the task's tries.
+   */
+  private boolean mayBeFenced(Connection kept) {
+    return kept.usedIn < batch - 1 && !SparkEnv.get().executorId().equals("driver");
   }
 
   private Connection connect() {

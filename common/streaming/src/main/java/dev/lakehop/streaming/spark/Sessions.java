@@ -5,12 +5,16 @@ import static java.util.stream.Collectors.joining;
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
+import dev.lakehop.streaming.cluster.ClusterSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.OptionConverters;
 
 /** Starts Spark with the defaults that Lakehop's promises and speed need. */
 public final class Sessions {
@@ -54,12 +58,21 @@ public final class Sessions {
     conf.set(REGISTRATORS, RecordsInKryo.class.getName() + "," + conf.get(REGISTRATORS, ""));
     if (conf.get("spark.master").startsWith("local")) {
       IN_ONE_JVM.forEach(conf::setIfMissing);
+    } else {
+      ClusterSettings.complete(conf);
     }
     SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
     if (!conf.contains("spark.sql.shuffle.partitions")) {
       spark.conf().set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
     }
     return spark;
+  }
+
+  /** The JVM's context, if it has started and not yet stopped. */
+  public static Optional<SparkContext> running() {
+    return OptionConverters.toJava(SparkSession.getDefaultSession())
+        .map(SparkSession::sparkContext)
+        .filter(context -> !context.isStopped());
   }
 
   /** The settings of a process that runs these stages, on top of what their services need. */

@@ -38,7 +38,7 @@ final class Batches<R> {
     this.ledger = ledger;
     source = flow.source();
     state = ledger.state();
-    meters = new StageMeters(context, source);
+    meters = new StageMeters(context, flow);
     definition = DigestUtils.sha256Hex(flow.definition());
     lastStart = System.nanoTime() - context.stage().settings().every().toNanos();
     if (state.openPlanHasOutput()
@@ -108,6 +108,8 @@ final class Batches<R> {
 
   /** Prepares the last batch planned. */
   Run start() {
+    context.controls().turn();
+    meters.lag();
     Entry.Plan plan = state.lastPlan().orElseThrow();
     return new Run(new Batch(ledger.lease(), plan, state.planOffset()));
   }
@@ -159,6 +161,7 @@ final class Batches<R> {
               reports.stream().mapToLong(PieceReport::read).sum(),
               written.rows(),
               dead.values().stream().mapToLong(Long::longValue).sum());
+      meters.lag();
       List<Span> read =
           source.finish(
               range, reports.stream().skip(reading.replays()).map(PieceReport::detail).toList());

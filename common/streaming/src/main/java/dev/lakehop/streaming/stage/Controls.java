@@ -3,12 +3,14 @@ package dev.lakehop.streaming.stage;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.errors.InterruptException;
 
 /** How other threads steer a stage's loop. */
 public final class Controls {
   private final boolean draining;
   private final Semaphore wakes = new Semaphore(0);
+  private final AtomicLong turns = new AtomicLong();
   private volatile boolean stopping;
 
   public Controls(boolean draining) {
@@ -36,7 +38,17 @@ public final class Controls {
     }
   }
 
+  /** Notes that the stage's loop is alive. */
+  void turn() {
+    turns.incrementAndGet();
+  }
+
+  long turns() {
+    return turns.get();
+  }
+
   void sleep(Duration most) {
+    turn();
     try {
       boolean unused = wakes.tryAcquire(most.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {

@@ -6,6 +6,9 @@ import dev.lakehop.streaming.ledger.KeptOpen;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.StageId;
+import dev.lakehop.streaming.spark.Sessions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -53,6 +56,16 @@ public final class RunningStage {
     return view().map(View::sink);
   }
 
+  /** Numbers that change while the stage makes progress. None before its start or after its end. */
+  public List<Long> signsOfLife() {
+    if (controls.turns() == 0 || ended.isDone()) {
+      return List.of();
+    }
+    List<Long> signs = new ArrayList<>(List.of(controls.turns()));
+    Sessions.running().ifPresent(spark -> signs.addAll(StageJobs.progress(spark, stage)));
+    return signs;
+  }
+
   /** Asks the stage to end after the batch that it is in. */
   public void stop() {
     controls.stop();
@@ -74,6 +87,7 @@ public final class RunningStage {
   }
 
   private <S extends Stage> Counts run(Service<S> service) throws Exception {
+    controls.turn();
     StageTopics.ensure(around.pipeline(), stage, around.topics());
     try (Ledger ledger =
         Ledger.take(around.kafka(), around.topics(), StageId.of(around.pipeline(), stage))) {
@@ -102,6 +116,8 @@ public final class RunningStage {
         Presence presence =
             context.draining() ? null : new Presence(around.kafka(), context.id())) {
       view = new View(ledger.state(), source, sink);
+      StageJobs.claimThread(context.spark().sparkContext(), stage);
+      SharedFolders.require(flow, context);
       LedgerQuery<R> batches = new LedgerQuery<>(flow, context, ledger);
       ledger.saveNotes();
       ledger.awaitVisible();

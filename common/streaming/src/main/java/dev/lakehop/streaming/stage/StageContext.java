@@ -7,6 +7,7 @@ import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.ledger.StageId;
+import dev.lakehop.streaming.metrics.Labels;
 import dev.lakehop.streaming.spark.Sessions;
 import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
@@ -109,7 +110,7 @@ public final class StageContext {
 
   /** The labels of every metric of this stage. */
   public Tags tags() {
-    return Tags.of("pipeline", pipeline().name(), "stage", stage.name(), "service", service);
+    return Labels.of(pipeline(), stage.name(), service);
   }
 
   /** Tells the person who runs the stage something, in one line. */

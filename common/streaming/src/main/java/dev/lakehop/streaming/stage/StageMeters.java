@@ -2,8 +2,13 @@ package dev.lakehop.streaming.stage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehop.pipeline.Export;
+import dev.lakehop.pipeline.Ingest;
+import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Counts;
+import dev.lakehop.streaming.metrics.LagClock;
+import dev.lakehop.streaming.metrics.Sampled;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -11,15 +16,25 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.hadoop.fs.Path;
 
 /** The metrics that every stage has. They come from tasks' reports, so they hold on a cluster. */
 final class StageMeters {
+  private static final Duration[] BUCKETS =
+      LongStream.of(50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
   private final Counter read;
   private final Counter written;
   private final Map<Reason, Counter> deadLetters = new EnumMap<>(Reason.class);
   private final Timer batches;
+  private final Source<?> source;
+  private final LagClock clock = new LagClock();
 
-  StageMeters(StageContext context, Source<?> source) {
+  StageMeters(StageContext context, Flow<?> flow) {
+    source = flow.source();
     MeterRegistry registry = context.around().meters();
     read =
         Counter.builder("lakehop.rows.read")
@@ -42,12 +57,44 @@ final class StageMeters {
     batches =
         Timer.builder("lakehop.batch.duration")
             .description("Time from a batch's plan to its end")
+            .serviceLevelObjectives(BUCKETS)
             .tags(context.tags())
             .register(registry);
-    Gauge.builder("lakehop.lag", source::backlog)
-        .description("Input that waits: records of a topic, bytes of files or a spool, or commits")
+    String unit = lagUnit(context.stage());
+    Gauge.builder("lakehop.lag." + unit, source::backlog)
+        .description("Input that waits, in " + unit)
         .tags(context.tags())
         .register(registry);
+    Gauge.builder("lakehop.lag.seconds", () -> lag().toMillis() / 1000.0)
+        .description("How long the oldest input that waits has been waiting")
+        .tags(context.tags())
+        .register(registry);
+    if (flow.query().filter(Flow.Query::stateful).isPresent()) {
+      Gauge.builder("lakehop.state.size", stateSize(context)::get)
+          .description("Stored state, with the versions kept for recovery")
+          .baseUnit("bytes")
+          .tags(context.tags())
+          .register(registry);
+    }
+  }
+
+  /** Executors hold the state, and all of them store it in the stage's folder. */
+  private static Sampled<Double> stateSize(StageContext context) {
+    Path folder = new Path(context.folder().qualified());
+    return new Sampled<>(
+        Double.NaN,
+        Duration.ofSeconds(30),
+        () ->
+            (double) folder.getFileSystem(context.hadoop()).getContentSummary(folder).getLength());
+  }
+
+  private static String lagUnit(Stage stage) {
+    return stage instanceof Ingest ? "bytes" : stage instanceof Export ? "commits" : "records";
+  }
+
+  /** Looks at the backlog. Doing so round each batch tells what arrives from what is taken. */
+  synchronized Duration lag() {
+    return clock.see(Math.max(0, source.backlog()), System.nanoTime());
   }
 
   void record(Counts counts, Map<Reason, Long> dead, Duration took) {
@@ -55,5 +102,6 @@ final class StageMeters {
     written.increment((double) counts.written());
     dead.forEach((reason, n) -> requireNonNull(deadLetters.get(reason)).increment((double) n));
     batches.record(took);
+    lag();
   }
 }

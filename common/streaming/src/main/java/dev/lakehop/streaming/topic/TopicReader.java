@@ -9,20 +9,19 @@ import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.Span;
+import dev.lakehop.streaming.metrics.Sampled;
 import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Reset;
 import dev.lakehop.streaming.stage.StageContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -44,7 +43,9 @@ public final class TopicReader {
   private @Nullable List<Long> drainTo;
   private List<Long> lastEnds = List.of();
   private long checkedAt;
-  private volatile long backlog;
+  private final Sampled<List<Long>> seenEnds;
+  private volatile @Nullable TopicPosition reached;
+  private final GroupPosition group;
 
   /** {@code rowsPerBatch} holds unless the stage sets {@code max_rows_per_batch}. */
   public TopicReader(StageContext context, TopicInput input, long rowsPerBatch) {
@@ -52,6 +53,12 @@ public final class TopicReader {
     this.input = input;
     topics = context.around().topics();
     mostRows = context.stage().settings().maxRowsPerBatch().orElse(rowsPerBatch);
+    group = new GroupPosition(topics.admin(), context.id().consumerGroup(), input.topic());
+    seenEnds =
+        new Sampled<>(
+            List.of(),
+            Duration.ofSeconds(2),
+            () -> topics.find(input.topic()).map(topics::ends).orElse(List.of()));
   }
 
   /** Where the next batch starts. A new stage's position is fixed by the first call. */
@@ -65,6 +72,7 @@ public final class TopicReader {
   /** For a stage whose output, not its ledger, says what has been read. */
   public void moveTo(TopicPosition position) {
     context.notes().put(POSITION, position);
+    reached = position;
   }
 
   /** Goes back to where {@code since} says, as far as the topic still has it. */
@@ -107,8 +115,13 @@ public final class TopicReader {
     lastEnds = ends;
     List<Long> from = position.widenedTo(ends.size());
     long waiting = waiting(from, ends);
-    backlog = waiting;
+    seenEnds.set(ends);
     if (waiting == 0) {
+      if (context.draining()) {
+        group.showLast(from);
+      } else {
+        group.show(from);
+      }
       return Optional.empty();
     }
     if (!describe().id().equals(position.topicId())) {
@@ -237,7 +250,6 @@ public final class TopicReader {
   /** Moves past the range, and tells what it spanned. */
   public List<Span> finish(TopicRange range) {
     moveTo(range.end());
-    backlog = Math.max(0, backlog - range.size());
     return IntStream.range(0, range.from().size())
         .filter(p -> range.to().get(p) > range.from().get(p))
         .mapToObj(
@@ -248,12 +260,7 @@ public final class TopicReader {
 
   /** Shows the position as that of a consumer group. Nothing depends on it, so nothing waits. */
   public void showPosition() {
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    List<Long> position = position().offsets();
-    for (int p = 0; p < position.size(); p++) {
-      offsets.put(new TopicPartition(input.topic(), p), new OffsetAndMetadata(position.get(p)));
-    }
-    topics.admin().alterConsumerGroupOffsets(context.id().consumerGroup(), offsets);
+    group.show(position().offsets());
   }
 
   /** How many partitions the topic had when {@link #next} last looked. */
@@ -267,9 +274,11 @@ public final class TopicReader {
         && lastEnds.get(partition) <= position().widenedTo(lastEnds.size()).get(partition);
   }
 
-  /** The offsets that waited when {@link #next} last looked. */
+  /** The offsets that waited a moment ago, also during a long batch. It never waits. */
   public long backlog() {
-    return backlog;
+    TopicPosition position = reached;
+    List<Long> ends = seenEnds.get();
+    return position == null ? 0 : waiting(position.widenedTo(ends.size()), ends);
   }
 
   /** The records that wait now. Offsets that hold no record are not counted in a small lag. */
