@@ -1,5 +1,6 @@
 package dev.lakehop.aggregate;
 
+import dev.lakehop.aggregate.state.WarmStateStores;
 import dev.lakehop.pipeline.Aggregate;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.streaming.codec.Shape;
@@ -35,12 +36,19 @@ public final class AggregateService implements Service<Aggregate> {
     String store = "spark.sql.streaming.stateStore.";
     return Map.of(
         store + "providerClass",
-            "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider",
-        store + "maintenanceInterval", "15s",
-        store + "rocksdb.changelogCheckpointing.enabled", "true",
-        store + "rocksdb.trackTotalNumberOfRows", "false",
-        store + "rocksdb.boundedMemoryUsage", "true",
-        store + "rocksdb.maxMemoryUsageMB", "512");
+        WarmStateStores.class.getName(),
+        store + "minDeltasForSnapshot",
+        "40",
+        store + "maintenanceInterval",
+        "15s",
+        store + "rocksdb.changelogCheckpointing.enabled",
+        "true",
+        store + "rocksdb.trackTotalNumberOfRows",
+        "false",
+        store + "rocksdb.boundedMemoryUsage",
+        "true",
+        store + "rocksdb.maxMemoryUsageMB",
+        "512");
   }
 
   @Override

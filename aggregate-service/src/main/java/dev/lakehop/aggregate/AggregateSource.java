@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.RuntimeConfig;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** An aggregate's input: its topic, and the watermark that goes with each batch. */
 final class AggregateSource implements Source<AggregateSource.Range> {
   /** Rows stream through a batch, so a large one costs no memory and saves work on the state. */
   private static final long ROWS_PER_BATCH = 20_000_000;
+
+  private static final long FEW_ROWS = 10_000;
 
   private static final String ORIGIN = "origin";
 
@@ -101,6 +105,11 @@ final class AggregateSource implements Source<AggregateSource.Range> {
   @Override
   public void starting(Range range) {
     SparkWatermark.set(context.spark(), range.watermarkMillis());
+    // Spark writes a query's code anew for each batch, which takes longer than a small batch does.
+    boolean small = range.records().size() < FEW_ROWS;
+    RuntimeConfig settings = SparkSession.active().conf();
+    settings.set("spark.sql.codegen.wholeStage", !small);
+    settings.set("spark.sql.codegen.factoryMode", small ? "NO_CODEGEN" : "FALLBACK");
   }
 
   @Override

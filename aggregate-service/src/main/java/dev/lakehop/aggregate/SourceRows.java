@@ -31,7 +31,7 @@ record SourceRows(Shape shape, ZoneId zone) implements Serializable {
   StructType columns() {
     return shape.content() == Shape.Content.UPDATES
         ? shape.columns().asNullable().add(Result.PRESENT, DataTypes.BooleanType, false)
-        : shape.recordColumns();
+        : shape.recordColumns().asNullable();
   }
 
   /** A stream with these columns and no rows, to build a query on. */
@@ -46,7 +46,8 @@ record SourceRows(Shape shape, ZoneId zone) implements Serializable {
       return updates(columns, needed);
     }
     RecordDecoder values =
-        new ValueDecoder(new Shape(columns, List.of(), shape.content(), false), needed::get, zone);
+        new ValueDecoder(
+            new Shape(shape.recordColumns(), List.of(), shape.content(), false), needed::get, zone);
     // A delete is meant for tables: it is no event to count.
     return record -> record.isDelete() ? null : values.decode(record);
   }

@@ -32,6 +32,10 @@ public final class Sessions {
           Map.entry("spark.serializer", "org.apache.spark.serializer.KryoSerializer"),
           Map.entry("spark.scheduler.mode", "FAIR"),
           Map.entry("spark.shuffle.file.buffer", "256k"),
+          // Every task clears a page before its first row, and Spark's own are up to 64 MB.
+          Map.entry("spark.buffer.pageSize", "2m"),
+          Map.entry("spark.sql.codegen.aggregate.fastHashMap.capacityBit", "14"),
+          Map.entry("spark.sql.ui.explainMode", "simple"),
           Map.entry("spark.sql.ansi.enabled", "true"),
           Map.entry("spark.sql.streaming.noDataMicroBatches.enabled", "false"),
           Map.entry("spark.sql.streaming.minBatchesToRetain", "10"),
