@@ -53,6 +53,7 @@ public final class Ledger implements AutoCloseable {
     try {
       Entry.Epoch epoch = ledger.commit(ledger::nextEpoch, Map.of());
       ledger.lease = new Lease(kafka, id, epoch.ledger(), epoch.epoch());
+      ledger.state.notes().savedBy(ledger::saveNotes);
       return ledger;
     } catch (RuntimeException e) {
       ledger.close();

@@ -16,6 +16,20 @@ public final class Notes {
   private final NavigableMap<String, String> stored = new ConcurrentSkipListMap<>();
   private final Map<String, @Nullable String> unsaved = new LinkedHashMap<>();
 
+  private Runnable saver = () -> {};
+
+  /**
+   * Stores the changed notes now, and so fails if a later copy of the stage has started. Only the
+   * stage's own thread may ask, and not while a batch is being finished.
+   */
+  public void save() {
+    saver.run();
+  }
+
+  void savedBy(Runnable ledger) {
+    saver = ledger;
+  }
+
   public <T> Optional<T> get(String key, Class<T> type) {
     return Optional.ofNullable(stored.get(key)).map(json -> Json.read(json, type));
   }
