@@ -10,8 +10,6 @@ import java.util.Optional;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * What Lakehop's writer records in the metadata of each commit, compactions included. A table is
@@ -39,17 +37,9 @@ public record OwnCommit(
 
   private static final int FORMAT = 1;
 
-  private record Stored(
-      int format,
-      String declared,
-      String stored,
-      List<String> key,
-      boolean keyed,
-      long inserted,
-      long updated,
-      long deleted,
-      long rows,
-      List<String> changeFiles) {}
+  private record Version(int format) {}
+
+  private record Stored(int format, OwnCommit commit) {}
 
   /** Nothing if another program made the commit. */
   public static Optional<OwnCommit> of(HoodieCommitMetadata commit) {
@@ -89,32 +79,13 @@ public record OwnCommit(
   }
 
   public String json() {
-    return Json.write(
-        new Stored(
-            FORMAT,
-            columns.declared().json(),
-            columns.stored().json(),
-            columns.key(),
-            columns.keyed(),
-            inserted,
-            updated,
-            deleted,
-            rows,
-            changeFiles));
+    return Json.write(new Stored(FORMAT, this));
   }
 
   private static OwnCommit parse(String json) {
-    Stored s = Json.read(json, Stored.class);
-    if (s.format() != FORMAT) {
+    if (Json.read(json, Version.class).format() != FORMAT) {
       throw new LakehopException("a later version of Lakehop wrote the table. Upgrade this one");
     }
-    TableColumns columns =
-        new TableColumns(
-            (StructType) DataType.fromJson(s.declared()),
-            (StructType) DataType.fromJson(s.stored()),
-            s.key(),
-            s.keyed());
-    return new OwnCommit(
-        columns, s.inserted(), s.updated(), s.deleted(), s.rows(), s.changeFiles());
+    return Json.read(json, Stored.class).commit();
   }
 }

@@ -10,7 +10,6 @@ import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
-import org.apache.hudi.hadoop.fs.inline.InLineFileSystem;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
@@ -36,9 +35,7 @@ public final class ParquetRows extends AbstractIterator<InternalRow> implements 
    */
   public ParquetRows(Configuration hadoop, TableFile file, StructType wanted) {
     parts = file.parquet().iterator();
-    settings = new JobConf(hadoop);
-    settings.set("fs.inlinefs.impl", InLineFileSystem.class.getName());
-    settings.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    settings = TableFile.readable(hadoop);
     settings.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
     settings.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
     settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), wanted.json());

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.streaming.codec.KeyReader;
 import dev.lakehop.streaming.codec.KeyWriter;
+import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.codec.TimeFormats;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -18,8 +21,14 @@ public final class RecordKeys {
   private final KeyReader reader;
 
   public RecordKeys(TableColumns columns) {
-    writer = new KeyWriter(columns.shape());
-    reader = new KeyReader(columns.shape(), TimeFormats.in(ZoneOffset.UTC));
+    this(columns.declared(), columns.key());
+  }
+
+  /** For rows of any columns, among which are the key's with their declared types. */
+  public RecordKeys(StructType columns, List<String> key) {
+    Shape shape = new Shape(columns, key, Shape.Content.UPDATES, true);
+    writer = new KeyWriter(shape);
+    reader = new KeyReader(shape, TimeFormats.in(ZoneOffset.UTC));
   }
 
   /** The key of a row that begins with the declared columns, valid until the next call. */

@@ -1,5 +1,7 @@
 package dev.lakehop.lake.table;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.lakehop.streaming.codec.Shape;
 import java.io.Serializable;
 import java.util.List;
@@ -33,6 +35,23 @@ public record TableColumns(StructType declared, StructType stored, List<String> 
           HoodieRecord.HOODIE_META_COLUMNS.stream()
               .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true))
               .toList());
+
+  /** The columns as JSON holds them. */
+  record Text(String declared, String stored, List<String> key, boolean keyed) {}
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static TableColumns parse(Text text) {
+    return new TableColumns(
+        (StructType) DataType.fromJson(text.declared()),
+        (StructType) DataType.fromJson(text.stored()),
+        text.key(),
+        text.keyed());
+  }
+
+  @JsonValue
+  Text text() {
+    return new Text(declared.json(), stored.json(), key, keyed);
+  }
 
   /** What the table holds, as a feed of it would. */
   public Shape shape() {

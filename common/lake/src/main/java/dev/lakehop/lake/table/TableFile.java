@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.table.log.HoodieLogFileReader;
@@ -16,6 +17,7 @@ import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HoodieLogBlockContentLocation;
 import org.apache.hudi.common.table.log.block.HoodieParquetDataBlock;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.hadoop.fs.inline.InLineFileSystem;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import org.apache.hudi.storage.inline.InLineFSUtils;
@@ -53,6 +55,16 @@ public record TableFile(List<Path> parquet, List<UTF8String> deleted, List<UTF8S
       throw new UncheckedIOException(e);
     }
     return log;
+  }
+
+  /**
+   * A copy of the settings with which the {@link #parquet} paths inside a log file can be opened.
+   */
+  public static JobConf readable(Configuration hadoop) {
+    JobConf settings = new JobConf(hadoop);
+    settings.set("fs.inlinefs.impl", InLineFileSystem.class.getName());
+    settings.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    return settings;
   }
 
   private void add(StoragePath file, HoodieLogBlock block) {

@@ -1,0 +1,116 @@
+package dev.lakehop.writer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.ledger.Span;
+import dev.lakehop.streaming.stage.Reading;
+import dev.lakehop.streaming.stage.Sink;
+import dev.lakehop.streaming.stage.Source;
+import dev.lakehop.streaming.stage.StageContext;
+import dev.lakehop.streaming.topic.TopicPosition;
+import dev.lakehop.streaming.topic.TopicRange;
+import dev.lakehop.streaming.topic.TopicReader;
+import dev.lakehop.writer.change.ChangeDecoder;
+import dev.lakehop.writer.design.RowPlan;
+import dev.lakehop.writer.publish.LakeTable;
+import dev.lakehop.writer.publish.Publication;
+import dev.lakehop.writer.publish.Publisher;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic's records on their way into a table. A batch's files enter the table only once the ledger
+ * has the batch as done, so the two can never disagree about it.
+ */
+final class TableFeed implements Source<TopicRange> {
+  private final StageContext context;
+  private final TopicReader topic;
+  private final RowPlan plan;
+  private final LakeTable table;
+  private final Publisher publisher;
+  private @Nullable Publication staged;
+
+  TableFeed(
+      StageContext context, TopicReader topic, RowPlan plan, LakeTable table, Publisher publisher) {
+    this.context = context;
+    this.topic = topic;
+    this.plan = plan;
+    this.table = table;
+    this.publisher = publisher;
+  }
+
+  Sink sink() {
+    return (batch, changes) -> {
+      TopicRange range = due(Json.read(batch.plan().range(), TopicRange.class));
+      Publication publication = publisher.begin();
+      long rows = table.stage(publication, batch, range, changes);
+      staged = publication;
+      return Sink.Written.rows(rows);
+    };
+  }
+
+  @Override
+  public Class<TopicRange> rangeType() {
+    return TopicRange.class;
+  }
+
+  @Override
+  public Optional<TopicRange> next() {
+    Optional<TopicRange> range = topic.next();
+    if (context.draining() && range.isEmpty()) {
+      table.settle();
+      return range;
+    }
+    boolean backlog = range.isPresent() && topic.backlog() > range.get().size();
+    table.keepUp(backlog);
+    return range.filter(r -> context.draining() || backlog || !table.prefersToWait(r.size()));
+  }
+
+  @Override
+  public TopicRange empty() {
+    return topic.empty();
+  }
+
+  /** The table rules: a range that was planned before it was restored or removed is void. */
+  private TopicRange due(TopicRange planned) {
+    TopicPosition at = topic.position();
+    boolean follows =
+        at.topicId().equals(planned.topicId())
+            && at.offsets().size() <= planned.from().size()
+            && at.widenedTo(planned.from().size()).equals(planned.from());
+    return follows ? planned : new TopicRange(at.topicId(), at.offsets(), at.offsets());
+  }
+
+  @Override
+  public JavaRDD<InternalRow> read(TopicRange range, Reading reading) {
+    RowPlan rows = plan;
+    return topic.read(due(range), reading, partition -> new ChangeDecoder(rows));
+  }
+
+  @Override
+  public List<Span> finish(TopicRange range, List<String> reports) {
+    publisher.propose(requireNonNull(staged));
+    return topic.finish(due(range));
+  }
+
+  @Override
+  public void finished(TopicRange range) {
+    publisher.complete(requireNonNull(staged));
+    staged = null;
+    topic.showPosition();
+  }
+
+  @Override
+  public long backlog() {
+    return topic.backlog();
+  }
+
+  @Override
+  public void close() {
+    table.close();
+  }
+}

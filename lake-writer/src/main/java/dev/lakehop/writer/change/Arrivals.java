@@ -1,0 +1,102 @@
+package dev.lakehop.writer.change;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import scala.Tuple2;
+
+/**
+ * One shard's part of a batch, in source order: first every change's heading, then the row of each
+ * {@link Action#PUT}. All that it gives is valid until the next step.
+ */
+public final class Arrivals {
+  private static final Action[] ACTIONS = Action.values();
+
+  private final PeekingIterator<Tuple2<Long, byte[]>> blocks;
+  private final Map<UTF8String, Integer> folderIds = new HashMap<>();
+  private final List<String> folders = new ArrayList<>();
+  private ByteBuffer block = ByteBuffer.allocate(0);
+  private Action action = Action.PUT;
+  private int keyAt;
+  private int orderAt;
+  private int folderAt;
+
+  public Arrivals(Iterator<Tuple2<Long, byte[]>> blocks) {
+    this.blocks = Iterators.peekingIterator(blocks);
+  }
+
+  /** Steps to the next heading, if there is one. */
+  public boolean nextHeading() {
+    if (!block.hasRemaining()) {
+      if (!blocks.hasNext() || (blocks.peek()._1() & ChangeBlocks.ROWS) != 0) {
+        return false;
+      }
+      block = ByteBuffer.wrap(blocks.next()._2());
+    }
+    action = ACTIONS[block.get()];
+    keyAt = skipPart();
+    orderAt = skipPart();
+    if (action == Action.PUT) {
+      folderAt = skipPart();
+    }
+    return true;
+  }
+
+  public Action action() {
+    return action;
+  }
+
+  public UTF8String key() {
+    return part(keyAt);
+  }
+
+  /** The {@code order_by} value, as {@link Ordering} spells it. */
+  public UTF8String order() {
+    return part(orderAt);
+  }
+
+  /** The place of a put's folder among {@link #folders}. */
+  public int folder() {
+    UTF8String name = part(folderAt);
+    Integer id = folderIds.get(name);
+    if (id == null) {
+      id = folders.size();
+      folderIds.put(name.copy(), id);
+      folders.add(name.toString());
+    }
+    return id;
+  }
+
+  /** The folders that have been asked for. */
+  public List<String> folders() {
+    return folders;
+  }
+
+  /** Points {@code row} at the next put's row. The headings must all have been read. */
+  public void nextRow(UnsafeRow row) {
+    if (!block.hasRemaining()) {
+      block = ByteBuffer.wrap(blocks.next()._2());
+    }
+    int at = skipPart();
+    row.pointTo(block.array(), (long) Platform.BYTE_ARRAY_OFFSET + at, block.position() - at);
+  }
+
+  private int skipPart() {
+    int length = block.getInt();
+    int at = block.position();
+    block.position(at + length);
+    return at;
+  }
+
+  private UTF8String part(int at) {
+    return UTF8String.fromBytes(block.array(), at, block.getInt(at - Integer.BYTES));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.lakehop.writer.change;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.lakehop.streaming.codec.Bytes;
+import dev.lakehop.streaming.codec.JsonWriter;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.spark.Seqs;
+import dev.lakehop.writer.design.RowPlan;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.hudi.common.util.PartitionPathEncodeUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Names the Hive-style folder of each row's partition. No value can lead out of the table. */
+final class Folders {
+  private static final int LONGEST_NAME = 255;
+  private static final int MOST_REMEMBERED = 20_000;
+
+  private final RowPlan plan;
+  private final UnsafeProjection values;
+  private final Map<UnsafeRow, UTF8String> known = new HashMap<>();
+
+  Folders(RowPlan plan) {
+    this.plan = plan;
+    values = UnsafeProjection.create(Seqs.of(plan.partitionValues()));
+  }
+
+  /** The folder below the table's own; empty if the table is not partitioned. */
+  UTF8String of(InternalRow row) {
+    if (plan.partitionValues().isEmpty()) {
+      return UTF8String.EMPTY_UTF8;
+    }
+    UnsafeRow partition = values.apply(row);
+    UTF8String folder = known.get(partition);
+    if (folder == null) {
+      folder =
+          UTF8String.fromString(
+              IntStream.range(0, partition.numFields())
+                  .mapToObj(level -> name(partition, level))
+                  .collect(joining("/")));
+      if (known.size() == MOST_REMEMBERED) {
+        known.clear();
+      }
+      known.put(partition.copy(), folder);
+    }
+    return folder;
+  }
+
+  private String name(UnsafeRow partition, int level) {
+    String column = plan.layout().partitions().get(level).column();
+    Bytes text = new Bytes(32);
+    if (!partition.isNullAt(level)) {
+      new JsonWriter(plan.partitionValues().get(level).dataType())
+          .writeText(partition, level, text);
+    }
+    // Hudi's readers find the folder for "column = value" by spelling it just so.
+    String value = PartitionPathEncodeUtils.escapePartitionValue(text.toString());
+    String label = PartitionPathEncodeUtils.escapePathName(plan.table().storedName(column));
+    if (plan.layout().parquet()) {
+      boolean readAsNull =
+          text.toString().matches("(?i)null|" + PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH);
+      value = readAsNull ? escapeFirst(value) : value;
+      label = label.startsWith(".") ? escapeFirst(label) : label;
+    }
+    String name = label + "=" + value;
+    if (name.getBytes(UTF_8).length > LONGEST_NAME) {
+      throw new BadRecord(
+          Reason.QUERY,
+          "the value of \"%s\" makes a folder name of more than %d bytes"
+              .formatted(column, LONGEST_NAME));
+    }
+    return name;
+  }
+
+  private static String escapeFirst(String text) {
+    return "%%%02X%s".formatted((int) text.charAt(0), text.substring(1));
+  }
+}

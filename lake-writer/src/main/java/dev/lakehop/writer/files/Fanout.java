@@ -1,0 +1,111 @@
+package dev.lakehop.writer.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehop.writer.change.Arrivals;
+import dev.lakehop.writer.change.Ints;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
+import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
+import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterIterator;
+
+/**
+ * Writes a shard's rows to their files in bounded memory, however many files there are. The largest
+ * few are open at once. The rows of the others wait in Spark's sorter, which spills to disk.
+ */
+public final class Fanout {
+  /** The target of a row that is not to be written. */
+  public static final int NOWHERE = -1;
+
+  private static final int OPEN_AT_ONCE = 8;
+
+  /** One file in the making. */
+  public interface Target {
+    /** How many rows it will get. */
+    int rows();
+
+    /** Takes a row, and its number among the puts of the batch. */
+    void write(UnsafeRow row, int put) throws IOException;
+
+    void finish() throws IOException;
+  }
+
+  private Fanout() {}
+
+  /**
+   * @param targetOfPut for each put of the arrivals, the place of its target
+   */
+  public static void write(
+      Arrivals arrivals, int columns, Ints targetOfPut, List<? extends Target> targets)
+      throws IOException {
+    boolean[] open = new boolean[targets.size()];
+    IntStream.range(0, targets.size())
+        .boxed()
+        .sorted(Comparator.comparingInt(i -> -targets.get(i).rows()))
+        .limit(OPEN_AT_ONCE)
+        .forEach(i -> open[i] = true);
+    UnsafeRow row = new UnsafeRow(columns);
+    UnsafeExternalSorter waiting = targets.size() > OPEN_AT_ONCE ? sorter() : null;
+    for (int put = 0; put < targetOfPut.size(); put++) {
+      arrivals.nextRow(row);
+      int target = targetOfPut.get(put);
+      if (target != NOWHERE && open[target]) {
+        targets.get(target).write(row, put);
+      } else if (target != NOWHERE) {
+        requireNonNull(waiting)
+            .insertRecord(
+                row.getBaseObject(),
+                row.getBaseOffset(),
+                row.getSizeInBytes(),
+                (long) target << Integer.SIZE | put,
+                false);
+      }
+    }
+    for (int i = 0; i < open.length; i++) {
+      if (open[i]) {
+        targets.get(i).finish();
+      }
+    }
+    if (waiting != null) {
+      UnsafeSorterIterator sorted = waiting.getSortedIterator();
+      for (int i = 0; i < open.length; i++) {
+        if (!open[i]) {
+          drain(sorted, row, targets.get(i));
+        }
+      }
+      waiting.cleanupResources();
+    }
+  }
+
+  private static void drain(UnsafeSorterIterator sorted, UnsafeRow row, Target target)
+      throws IOException {
+    for (int left = target.rows(); left > 0; left--) {
+      sorted.loadNext();
+      row.pointTo(sorted.getBaseObject(), sorted.getBaseOffset(), sorted.getRecordLength());
+      target.write(row, (int) sorted.getKeyPrefix());
+    }
+    target.finish();
+  }
+
+  private static UnsafeExternalSorter sorter() {
+    TaskContext task = TaskContext.get();
+    return UnsafeExternalSorter.create(
+        task.taskMemoryManager(),
+        SparkEnv.get().blockManager(),
+        SparkEnv.get().serializerManager(),
+        task,
+        // No two prefixes are equal, so rows are never compared.
+        () -> null,
+        PrefixComparators.LONG,
+        4096,
+        4 << 20,
+        Integer.MAX_VALUE,
+        true);
+  }
+}

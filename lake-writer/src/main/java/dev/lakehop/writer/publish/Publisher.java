@@ -1,0 +1,121 @@
+package dev.lakehop.writer.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.ledger.LedgerState;
+import dev.lakehop.streaming.ledger.Notes;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The only way into a table. Files are staged; a note in the ledger decides that they count; then
+ * they are renamed into place. A fenced copy cannot write the note, so its files never appear, and
+ * whoever starts next finishes a publication that was decided. Each step can be repeated, and none
+ * needs a lock or an atomic rename.
+ */
+public final class Publisher {
+  static final String STAGING = "staging";
+
+  private static final String NOTE = "publication";
+  private static final String UNDER_WAY = "publishing";
+  private static final String MANIFEST = "manifest";
+
+  private record Decided(String name) {}
+
+  private final TableFolder table;
+  private final Claim claim;
+  private final Notes notes;
+  private final String ledger;
+  private final long epoch;
+  private long count;
+
+  public Publisher(TableFolder table, Claim claim, LedgerState state) {
+    this.table = table;
+    this.claim = claim;
+    notes = state.notes();
+    ledger = state.epoch().orElseThrow().ledger();
+    epoch = state.epoch().orElseThrow().epoch();
+  }
+
+  /** Whether the table lacks some of what the ledger has decided. */
+  public static boolean isBehind(TableFolder table, Notes notes) {
+    return staged(table, notes).isPresent() || !table.list(table.own(UNDER_WAY)).isEmpty();
+  }
+
+  private static Optional<String> staged(TableFolder table, Notes notes) {
+    return notes
+        .get(NOTE, Decided.class)
+        .map(Decided::name)
+        .filter(name -> table.exists(manifestOf(table, name)));
+  }
+
+  private static String manifestOf(TableFolder table, String name) {
+    return table.own(STAGING + "/" + name + "/" + MANIFEST);
+  }
+
+  /** Finishes what earlier copies decided, and removes what they did not. */
+  public void recover() {
+    table.mkdirs(table.own(UNDER_WAY));
+    staged(table, notes).ifPresent(this::announce);
+    for (String name : table.list(table.own(UNDER_WAY))) {
+      Publication.Manifest manifest =
+          Json.read(table.read(underWay(name)), Publication.Manifest.class);
+      Formats.require(manifest.format(), Publication.FORMAT);
+      carryOut(name, manifest);
+    }
+    for (String name : table.list(table.own(STAGING))) {
+      String[] parts = name.split("\\.", -1);
+      // This copy may itself have been replaced by now, and must spare its successor's files.
+      if (!parts[0].equals(ledger) || Long.parseLong(parts[1]) < epoch) {
+        table.delete(table.own(STAGING + "/" + name));
+      }
+    }
+  }
+
+  public Publication begin() {
+    return new Publication(table, ledger + "." + epoch + "." + count++);
+  }
+
+  /** Writes the note, which decides the matter once the ledger has stored it. */
+  public void propose(Publication publication) {
+    claim.requireHeld();
+    table.write(
+        manifestOf(table, publication.name()), Json.write(publication.manifest()).getBytes(UTF_8));
+    notes.put(NOTE, new Decided(publication.name()));
+  }
+
+  /** Moves the files of a publication whose note is stored. */
+  public void complete(Publication publication) {
+    announce(publication.name());
+    carryOut(publication.name(), publication.manifest());
+  }
+
+  /** Decides and completes a publication that belongs to no batch. */
+  public void publish(Publication publication) {
+    propose(publication);
+    notes.save();
+    complete(publication);
+  }
+
+  /** From here on the table itself knows of the decision, should the ledger be lost. */
+  private void announce(String name) {
+    table.move(manifestOf(table, name), underWay(name));
+  }
+
+  private void carryOut(String name, Publication.Manifest manifest) {
+    Stream.concat(manifest.files().stream(), manifest.records().stream())
+        .map(move -> move.to().substring(0, move.to().lastIndexOf('/') + 1))
+        .distinct()
+        .forEach(table::mkdirs);
+    manifest.files().parallelStream().forEach(move -> table.move(move.from(), move.to()));
+    manifest.records().forEach(move -> table.move(move.from(), move.to()));
+    manifest.obsolete().forEach(table::delete);
+    table.delete(underWay(name));
+    table.delete(table.own(STAGING + "/" + name));
+  }
+
+  private String underWay(String name) {
+    return table.own(UNDER_WAY + "/" + name);
+  }
+}
