@@ -95,7 +95,7 @@ public final class Content implements AutoCloseable {
           ? bytes
           : new Transcoded(bytes, Charset.forName(stamp.charset()));
     } catch (IOException damage) {
-      return new BrokenInputStream(damage);
+      return new BrokenInputStream(() -> damage);
     }
   }
 
@@ -152,6 +152,11 @@ public final class Content implements AutoCloseable {
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
+    }
+
+    @Override
+    public int available() {
+      return (int) Math.min(Integer.MAX_VALUE, end - at);
     }
 
     @Override

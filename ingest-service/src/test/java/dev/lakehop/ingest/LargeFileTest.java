@@ -1,0 +1,98 @@
+package dev.lakehop.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.stage.RunningStage;
+import dev.lakehop.testkit.Message;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class LargeFileTest extends IngestRig {
+  private static final int ROWS = 12_000;
+  private static final int BAD = 11_000;
+  private static final String PAD = "x".repeat(800);
+  private static final String KEYED = "{partitions: 2, key: [k], columns: {k: int, id: int}}";
+
+  private static String object(int id) {
+    return "{\"k\":%s,\"id\":%d,\"pad\":\"%s\"}".formatted(id == BAD ? "null" : id % 7, id, PAD);
+  }
+
+  private void assertEveryRowOnceInOrder(String letter) {
+    Map<String, List<Integer>> byKey =
+        rig.records("$in").stream()
+            .collect(
+                Collectors.groupingBy(
+                    Message::key,
+                    Collectors.mapping(m -> m.json().get("id").asInt(), Collectors.toList())));
+    assertThat(byKey)
+        .isEqualTo(
+            range(0, ROWS).stream()
+                .filter(id -> id != BAD)
+                .collect(Collectors.groupingBy(id -> "" + id % 7)));
+    assertThat(letters()).containsExactly(letter);
+  }
+
+  private void assertSpreadOverTasks(String letter) {
+    rig.crashAfterOutput("intake");
+    assertThat(
+            Json.read(
+                    rig.observe("intake").ledger().openPlan().orElseThrow().range(),
+                    com.fasterxml.jackson.databind.JsonNode.class)
+                .get("pieces"))
+        .hasSize(2);
+    rig.drain();
+    assertEveryRowOnceInOrder(letter);
+  }
+
+  @Test
+  void linesAreSpreadOverTasksAndKeepTheirOrderAndNumbers() throws IOException {
+    pipeline(KEYED, "files: inbox, format: json");
+    put("a", each(0, ROWS, id -> object(id) + "\n"));
+    assertSpreadOverTasks("missing a:" + (BAD + 1));
+    age(inbox("a"), Duration.ofHours(1));
+    rig.drain();
+    assertThat(rig.observe("intake").ledger().total().read()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void anArrayOnOneLineIsSpreadOverTasks() throws IOException {
+    pipeline(KEYED, "files: inbox, format: json");
+    put("a", range(0, ROWS).stream().map(LargeFileTest::object).collect(joining(",", "[", "]")));
+    assertSpreadOverTasks("missing a:1");
+  }
+
+  @Test
+  void csvWhoseCellsLookLikeRowsIsSpreadOverTasks() throws IOException {
+    pipeline(KEYED, "files: inbox, format: csv");
+    put(
+        "a",
+        "k,id,pad\n"
+            + each(
+                0,
+                ROWS,
+                id -> "%s,%d,\"\n0,0,%s\n\"\n".formatted(id == BAD ? "" : id % 7, id, PAD)));
+    assertSpreadOverTasks("missing a:" + (2 + 3 * BAD));
+  }
+
+  @Test
+  void anArchiveIsSpreadOverBatchesAndTakenUpAgainAfterACrash() throws IOException {
+    pipeline(KEYED, "files: inbox, format: json", ", max_rows_per_batch: 2500");
+    put("a.gz", gzip(each(0, ROWS, id -> object(id) + "\n").getBytes(UTF_8)));
+    rig.crashAfterOutput("intake");
+    pipeline(KEYED, "files: inbox, format: json", ", max_rows_per_batch: 2500, every: 1h");
+    RunningStage running = rig.start("intake");
+    await(() -> batches().size() == 1);
+    running.stop();
+    running.ended().join();
+    rig.drain();
+    assertThat(batches()).hasSize(5);
+    assertEveryRowOnceInOrder("missing a.gz:" + (BAD + 1));
+  }
+}
