@@ -76,6 +76,8 @@ final class Sandbox {
                   Optional.empty(),
                   UTF_8,
                   old.delimiter(),
+                  old.decimalMark(),
+                  old.nulls(),
                   old.dateFormat(),
                   old.timestampFormat())
               : new Ingest.Folder(
@@ -83,6 +85,8 @@ final class Sandbox {
                   Optional.empty(),
                   UTF_8,
                   Optional.empty(),
+                  Optional.empty(),
+                  List.of(),
                   Optional.empty(),
                   Optional.empty());
       return new Ingest(in.settings(), files, in.format(), toTopic(in.to()));
