@@ -53,7 +53,7 @@ public final class FileSource implements Source<FileRange> {
             context.stage().name(),
             context.around().err(),
             context.draining()
-                && System.console() != null
+                && picocli.CommandLine.Help.Ansi.AUTO.enabled()
                 && context.stage().outputTopic().isPresent());
   }
 
