@@ -37,6 +37,8 @@ public final class Broker implements AutoCloseable {
   private final Admin admin;
 
   public Broker(Programs programs, Path data) throws IOException {
+    // A first call builds Lakehop, for longer than one would wait for a broker.
+    new Child(programs.lakehop(List.of("--help")), programs.log("build")).finish();
     Path log = programs.log("broker");
     ProcessBuilder command =
         programs.lakehop(List.of("broker", "--no-sync", "--port", "0", "--data", data.toString()));

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The commands of Lakehop and its peers, all with the same heap and JVM options. */
+/** The commands of Lakehop and its peers, all with the same heap and collector. */
 public record Programs(Path root, String heap) {
   public ProcessBuilder lakehop(List<String> arguments) {
     ProcessBuilder command = new ProcessBuilder(root.resolve("lakehop").toString());
@@ -24,7 +24,12 @@ public record Programs(Path root, String heap) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.add("@" + root.resolve("distribution/bin/jvm.options"));
-    words.addAll(List.of("-XX:+UseParallelGC", "-XX:MetaspaceSize=256m", "-XX:-UsePerfData"));
+    words.addAll(
+        List.of(
+            "-XX:+UseParallelGC",
+            "-XX:MetaspaceSize=256m",
+            "-XX:-UsePerfData",
+            "-XX:+UseTransparentHugePages"));
     words.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
     words.addAll(jvmOptions());
     words.add("-cp");
