@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
     footer = "%nExample:%n  lakehop demo",
     subcommands = {
       DemoCommand.class,
+      InitCommand.class,
       ValidateCommand.class,
       TestCommand.class,
       RunCommand.class,

@@ -90,7 +90,11 @@ final class Sandbox {
                   List.of(),
                   Optional.empty(),
                   Optional.empty());
-      return new Ingest(in.settings(), files, in.format(), toTopic(in.to()));
+      return new Ingest(
+          in.settings(),
+          files,
+          in.format() == Ingest.Format.PARQUET ? Ingest.Format.JSON : in.format(),
+          toTopic(in.to()));
     }
     if (stage instanceof Aggregate query) {
       return new Aggregate(

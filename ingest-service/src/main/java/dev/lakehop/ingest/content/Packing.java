@@ -12,7 +12,7 @@ public enum Packing {
   GZIP,
   ZSTD;
 
-  static Packing of(byte[] start) {
+  public static Packing of(byte[] start) {
     String magic = HexFormat.of().formatHex(start);
     if (magic.startsWith("1f8b")) {
       return GZIP;
@@ -21,7 +21,7 @@ public enum Packing {
     return magic.equals("28b52ffd") || magic.equals("502a4d18") ? ZSTD : PLAIN;
   }
 
-  InputStream unpack(InputStream raw) throws IOException {
+  public InputStream unpack(InputStream raw) throws IOException {
     return switch (this) {
       case PLAIN -> raw;
       case GZIP -> new WholeGzip(raw);

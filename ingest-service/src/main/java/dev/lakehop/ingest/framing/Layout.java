@@ -117,7 +117,7 @@ public record Layout(Style style, char newline, int start, @Nullable CsvHeader h
   }
 
   /** A framer of the whole records in the head, after its start. */
-  Framer framer(byte[] head, boolean closed) {
+  public Framer framer(byte[] head, boolean closed) {
     return framer(
         new Window(new ByteArrayInputStream(head, start, head.length - start), start), closed);
   }
