@@ -1,6 +1,6 @@
 package dev.lakehop.cli;
 
-import dev.lakehop.benchmark.timing.Sample;
+import dev.lakehop.ingest.sample.Sample;
 import dev.lakehop.pipeline.UsageException;
 import dev.lakehop.streaming.spark.Sessions;
 import java.io.IOException;

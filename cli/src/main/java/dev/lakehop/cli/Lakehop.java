@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
       BrokerCommand.class,
       TailCommand.class,
       DeadLettersCommand.class,
+      SchemaCommand.class,
       picocli.AutoComplete.GenerateCompletion.class,
     })
 public final class Lakehop {

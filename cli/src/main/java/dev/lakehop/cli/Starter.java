@@ -3,7 +3,7 @@ package dev.lakehop.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.lakehop.benchmark.timing.Sample;
+import dev.lakehop.ingest.sample.Sample;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.codec.JsonWriter;

@@ -6,7 +6,6 @@ import dev.lakehop.pipeline.Suggestion;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,10 +19,11 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 final class Block {
   private final Value whole;
   private final Map<String, Value> entries = new LinkedHashMap<>();
-  private final Set<String> known = new LinkedHashSet<>();
+  private final Set<String> known;
 
   Block(Value whole) {
     this.whole = whole;
+    known = whole.use().keys;
     if (whole.node() instanceof MappingNode mapping) {
       mapping.getValue().forEach(this::add);
     } else if (!whole.isBlank()) {
@@ -49,6 +49,7 @@ final class Block {
   }
 
   Collection<Value> entries() {
+    whole.use().anyKey = true;
     return entries.values();
   }
 
@@ -58,6 +59,7 @@ final class Block {
   }
 
   Optional<Value> required(String key) {
+    whole.use().requiredKeys.add(key);
     return oneOf(key);
   }
 

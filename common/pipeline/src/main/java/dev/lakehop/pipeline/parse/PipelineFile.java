@@ -40,10 +40,10 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
           "no file %s. Name the pipeline with -f, or write one with: lakehop init".formatted(file));
     }
     Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
-    Problems problems = new Problems();
-    Value.Reading reading = new Value.Reading(folder, new Environment(environment), problems);
+
+    Value.Reading reading = new Value.Reading(folder, new Environment(environment));
     Pipeline pipeline = pipeline(YamlFile.read(file, reading), folder);
-    List<Problem> all = new ArrayList<>(problems.all());
+    List<Problem> all = new ArrayList<>(reading.problems().all());
     all.addAll(References.check(pipeline));
     return new PipelineFile(pipeline, List.copyOf(all));
   }
@@ -56,7 +56,7 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
     return partial;
   }
 
-  private static Pipeline pipeline(Value root, Path folder) {
+  static Pipeline pipeline(Value root, Path folder) {
     Block block = root.block();
     Map<String, Topic> topics = new LinkedHashMap<>();
     block.entriesOf("topics").forEach(entry -> topics.put(entry.key(), TopicEntry.read(entry)));

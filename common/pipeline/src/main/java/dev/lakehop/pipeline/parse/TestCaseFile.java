@@ -24,10 +24,10 @@ public final class TestCaseFile {
   private TestCaseFile() {}
 
   public static TestCase read(Path file, Pipeline pipeline) {
-    Problems problems = new Problems();
+
     Value root =
-        YamlFile.read(
-            file, new Value.Reading(pipeline.folder(), new Environment(System.getenv()), problems));
+        YamlFile.read(file, new Value.Reading(pipeline.folder(), new Environment(System.getenv())));
+    Problems problems = root.reading().problems();
     Block block = root.block();
     Optional<Stage> stage =
         block.required("stage").flatMap(value -> value.as(name -> stage(name, pipeline)));

@@ -26,7 +26,15 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 record Value(Node node, Line line, String owner, String key, Reading reading) {
   /** What all values of one file share. */
-  record Reading(Path folder, Environment environment, Problems problems) {}
+  record Reading(Path folder, Environment environment, Problems problems, Uses uses) {
+    Reading(Path folder, Environment environment) {
+      this(folder, environment, new Problems(), new Uses());
+    }
+  }
+
+  Uses.Use use() {
+    return reading.uses().of(node);
+  }
 
   void complain(String cause) {
     reading.problems().add(line, owner.isEmpty() ? cause : owner + ": " + cause);
@@ -60,6 +68,7 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
 
   /** Reads a single value with a parser that refuses by {@link IllegalArgumentException}. */
   <T> Optional<T> as(Function<String, T> parser) {
+    use().single = true;
     if (!(node instanceof ScalarNode scalar) || isBlank()) {
       complain("\"%s\" needs %s".formatted(key, isBlank() ? "a value" : "a single value"));
       return Optional.empty();
@@ -74,6 +83,7 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
 
   /** The items of a list. A single value is a list of one. */
   List<Value> items() {
+    use().list = true;
     if (node instanceof SequenceNode list) {
       return list.getValue().stream().map(item -> child(item, item, key)).toList();
     }
@@ -126,6 +136,7 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
     for (E constant : type.getEnumConstants()) {
       choices.put(constant.name().toLowerCase(Locale.ROOT), constant);
     }
+    use().choices.addAll(choices.keySet());
     return as(
         text -> {
           E chosen = choices.get(text.toLowerCase(Locale.ROOT));
