@@ -27,11 +27,13 @@ import picocli.CommandLine.Command;
       picocli.AutoComplete.GenerateCompletion.class,
     })
 public final class Lakehop {
-  private Lakehop() {}
+  
 
   public static void main(String[] arguments) {
-    int status = Program.run(new Lakehop(), arguments);
-    System.out.flush();
-    System.exit(status);
+    System.exit(run(arguments));
+  }
+
+  static int run(String... arguments) {
+    return Program.run(new Lakehop(), arguments);
   }
 }

@@ -21,6 +21,8 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,14 +145,29 @@ public final class Kafka implements Serializable {
     return settings;
   }
 
-  private static <T> T create(Supplier<T> client) {
+  private <T> T create(Supplier<T> client) {
+    requireLoginSyntax();
     try {
       return client.get();
     } catch (KafkaException e) {
-      throw new UsageException(
-          "the \"kafka\" block of the pipeline cannot be used: "
-              + ExceptionUtils.getRootCause(e).getMessage());
+      throw unusable(String.valueOf(ExceptionUtils.getRootCause(e).getMessage()));
     }
+  }
+
+  /** Kafka's own complaint quotes the word that it stumbled on, which is often the password. */
+  private void requireLoginSyntax() {
+    String login = properties.get("sasl.jaas.config");
+    try {
+      if (login != null) {
+        JaasContext unused = JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
+      }
+    } catch (IllegalArgumentException | KafkaException e) {
+      throw unusable("sasl.jaas.config should read: MODULE required username=\"...\" password=\"...\";");
+    }
+  }
+
+  private static UsageException unusable(String cause) {
+    return new UsageException("the \"kafka\" block of the pipeline cannot be used: " + cause);
   }
 
   /** Waits for an answer, and throws the broker's own exception. */
