@@ -3,6 +3,7 @@ package dev.lakehop.aggregate;
 import dev.lakehop.aggregate.plan.DecimalSums;
 import dev.lakehop.aggregate.plan.EventTimeUse;
 import dev.lakehop.aggregate.plan.Lookups;
+import dev.lakehop.aggregate.plan.PlainSplits;
 import dev.lakehop.aggregate.plan.Plans;
 import dev.lakehop.aggregate.plan.Refusal;
 import dev.lakehop.aggregate.plan.Result;
@@ -65,7 +66,7 @@ record StageQuery(
           stage,
           spark,
           source,
-          DecimalSums.slice(result.plan()),
+          PlainSplits.apply(DecimalSums.slice(result.plan())),
           result.shape(),
           result.present(),
           user.text(plan));

@@ -27,6 +27,7 @@ class SameAsBatchTest extends AggregateCase {
           4 | complete | SELECT id % 23 k, sum(id) s FROM $orders GROUP BY 1 ORDER BY s DESC, k LIMIT 5
           5 | append | SELECT DISTINCT region, amount FROM $orders
           7 | update | SELECT region, sum(decimal(amount * 1234567)) a, sum(cast(amount * 98765432101.01 AS decimal(18,4))) FILTER (WHERE id > 9) b FROM $orders GROUP BY 1
+          8 | update | SELECT w, count(*) n FROM $orders LATERAL VIEW explode(split(repeat(concat(region, ' é  ', status, ' '), int(id % 3)), ' ')) AS w GROUP BY 1
           6 | update | SELECT region, status, grouping_id() g, count(*) n FROM $orders GROUP BY ROLLUP (region, status)
           """)
   void streamingGivesTheBatchAnswer(long seed, String mode, String query) {

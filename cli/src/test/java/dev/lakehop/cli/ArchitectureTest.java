@@ -1,26 +1,30 @@
 package dev.lakehop.cli;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   private static final List<String> SERVICES = List.of("ingest", "aggregate", "writer", "exporter");
   private static final JavaClasses ALL =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.lakehop");
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.lakehop");
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.lakehop." + name + "..").toArray(String[]::new);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ingest", "aggregate", "writer", "exporter", "streaming", "lake", "pipeline"})
+  @ValueSource(
+      strings = {"ingest", "aggregate", "writer", "exporter", "streaming", "lake", "pipeline"})
   void nothingButTheCommandLineDependsOnAService(String part) {
     noClasses()
         .that()
@@ -44,6 +48,12 @@ class ArchitectureTest {
 
   @Test
   void thePipelineFileIsReadWithoutAnyEngine() {
-    noClasses().that().resideInAPackage("dev.lakehop.pipeline..").should().dependOnClassesThat().resideInAPackage("org.apache..").check(ALL);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.lakehop.pipeline..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache..")
+        .check(ALL);
   }
 }

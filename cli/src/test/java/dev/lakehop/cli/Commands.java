@@ -1,12 +1,13 @@
 package dev.lakehop.cli;
 
-import dev.lakehop.lake.table.HudiSettings;
-import java.io.PrintStream;
-import dev.lakehop.streaming.spark.Sessions;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lakehop.lake.table.HudiSettings;
+import dev.lakehop.streaming.spark.Sessions;
 import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.stream.Stream;
 
 /** Runs commands in this JVM, which saves starting Spark for each. */
 final class Commands {

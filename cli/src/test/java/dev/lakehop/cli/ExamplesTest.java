@@ -1,17 +1,19 @@
 package dev.lakehop.cli;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Path;
-import java.net.Socket;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.spi.ToolProvider;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The examples do what they say. */
 class ExamplesTest {
@@ -19,7 +21,9 @@ class ExamplesTest {
 
   private Path copy(String example, String... files) throws IOException {
     for (String file : files) {
-      FileUtils.copyFile(Shell.ROOT.resolve("examples").resolve(example).resolve(file).toFile(), folder.resolve(example).resolve(file).toFile());
+      FileUtils.copyFile(
+          Shell.ROOT.resolve("examples").resolve(example).resolve(file).toFile(),
+          folder.resolve(example).resolve(file).toFile());
     }
     return folder.resolve(example);
   }
@@ -29,8 +33,25 @@ class ExamplesTest {
     Path example = copy("word-count", "pipeline.yaml", "src/main/java/wordcount/WordCount.java");
     Path classes = Files.createDirectories(example.resolve("target/classes"));
     String source = example.resolve("src/main/java/wordcount/WordCount.java").toString();
-    assertThat(tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString(), source)).isZero();
-    assertThat(tool("jar", "cf", example.resolve("target/word-count.jar").toString(), "-C", classes.toString(), ".")).isZero();
+    assertThat(
+            tool(
+                "javac",
+                "-proc:none",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "-d",
+                classes.toString(),
+                source))
+        .isZero();
+    assertThat(
+            tool(
+                "jar",
+                "cf",
+                example.resolve("target/word-count.jar").toString(),
+                "-C",
+                classes.toString(),
+                "."))
+        .isZero();
     try (Shell shell = new Shell(example)) {
       int port = Shell.freePort();
       shell.environment.put("PORT", String.valueOf(port));
@@ -51,7 +72,7 @@ class ExamplesTest {
   }
 
   private static int tool(String name, String... arguments) {
-    return java.util.spi.ToolProvider.findFirst(name).orElseThrow().run(System.out, System.out, arguments);
+    return ToolProvider.findFirst(name).orElseThrow().run(System.out, System.out, arguments);
   }
 
   @Test

@@ -1,30 +1,32 @@
 package dev.lakehop.cli;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.lakehop.streaming.ledger.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.lakehop.streaming.kafka.Pause;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehop.streaming.kafka.Pause;
+import dev.lakehop.streaming.ledger.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Promise 1 on real processes, under a heap of 768 MB. {@code -Dlakehop.kills=200} makes a long run of
- * it, and {@code -Dlakehop.seed=N} another.
+ * Promise 1 on real processes, under a heap of 768 MB. {@code -Dlakehop.kills=200} makes a long run
+ * of it, and {@code -Dlakehop.seed=N} another.
  */
 class FaultsTest {
   private static final int KILLS = Integer.getInteger("lakehop.kills", 3);
@@ -76,7 +78,9 @@ class FaultsTest {
         latest.put(id, sent);
         lines.append("{\"id\":").append(id).append(",\"n\":").append(sent++).append("}\n");
       }
-      Files.move(Files.writeString(folder.resolve("next"), lines), folder.resolve("inbox/%09d.json".formatted(files++)));
+      Files.move(
+          Files.writeString(folder.resolve("next"), lines),
+          folder.resolve("inbox/%09d.json".formatted(files++)));
       Pause.of(Duration.ofMillis(random.nextInt(1200)));
     }
   }
@@ -100,14 +104,21 @@ class FaultsTest {
     feed();
     startBroker();
     feed();
-    assertThat(first.process().isAlive()).as("rides out the broker's absence: " + first.soFar().err()).isTrue();
+    assertThat(first.process().isAlive())
+        .as("rides out the broker's absence: " + first.soFar().err())
+        .isTrue();
 
     first.signal("STOP");
     Shell.Job second = shell.start("run");
-    await().atMost(Duration.ofMinutes(2)).until(() -> second.soFar().err().contains("waiting for an earlier copy"));
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> second.soFar().err().contains("waiting for an earlier copy"));
     first.signal("CONT");
     feed();
-    assertThat(first.finish()).satisfies(end -> assertThat(end.status()).isOne(), end -> assertThat(end.err()).contains("another copy"));
+    assertThat(first.finish())
+        .satisfies(
+            end -> assertThat(end.status()).isOne(),
+            end -> assertThat(end.err()).contains("another copy"));
     second.signal("TERM");
     assertThat(second.finish().status()).as(second.soFar().err()).isZero();
 
@@ -119,32 +130,47 @@ class FaultsTest {
     Commands.run(0, "run", "--drain", "-f", file);
     Commands.run(0, "audit", "-f", file);
 
-    assertThat(topic("orders").stream().mapToInt(row -> row.get("n").asInt()).sorted().toArray()).isEqualTo(IntStream.range(0, sent).toArray());
-    assertThat(Commands.run(0, "dead-letters", "list", "-f", file, "--format", "json").rows()).hasSize(files);
-    assertThat(lastOf(topic("sums"), "k").values().stream().mapToLong(Long::longValue).sum()).isEqualTo((long) sent * (sent - 1) / 2);
+    assertThat(topic("orders").stream().mapToInt(row -> row.get("n").asInt()).sorted().toArray())
+        .isEqualTo(IntStream.range(0, sent).toArray());
+    assertThat(Commands.run(0, "dead-letters", "list", "-f", file, "--format", "json").rows())
+        .hasSize(files);
+    assertThat(lastOf(topic("sums"), "k").values().stream().mapToLong(Long::longValue).sum())
+        .isEqualTo((long) sent * (sent - 1) / 2);
     Map<Integer, Long> expected = new HashMap<>();
     latest.forEach((id, n) -> expected.put(id, (long) n));
-    List<JsonNode> table = Commands.run(0, "sql", "-f", file, "--format", "json", "SELECT id, n FROM orders").rows();
+    List<JsonNode> table =
+        Commands.run(0, "sql", "-f", file, "--format", "json", "SELECT id, n FROM orders").rows();
     assertThat(table).hasSize(expected.size());
     assertThat(lastOf(table, "id")).isEqualTo(expected);
     assertThat(lastOf(topic("feed"), "id")).isEqualTo(expected);
-    assertThat(new HashSet<>(topic("feed"))).as("no version is exported twice").hasSameSizeAs(topic("feed"));
+    assertThat(new HashSet<>(topic("feed")))
+        .as("no version is exported twice")
+        .hasSameSizeAs(topic("feed"));
     try (Stream<Path> all = Files.walk(folder)) {
-      assertThat(all.filter(Files::isRegularFile).filter(path -> !path.startsWith(folder.resolve("kafka")) || path.toString().endsWith(".log")))
+      assertThat(
+              all.filter(Files::isRegularFile)
+                  .filter(
+                      path ->
+                          !path.startsWith(folder.resolve("kafka"))
+                              || path.toString().endsWith(".log")))
           .noneMatch(FaultsTest::holdsSecret);
     }
   }
 
   private static boolean holdsSecret(Path file) {
     try {
-      return Files.readString(file, java.nio.charset.StandardCharsets.ISO_8859_1).contains(SECRET);
+      return Files.readString(file, StandardCharsets.ISO_8859_1).contains(SECRET);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   private List<JsonNode> topic(String name) {
-    return Commands.run(0, "tail", name, "-f", folder.resolve("pipeline.yaml")).out().lines().map(line -> Json.read(line.split("\t")[1], JsonNode.class)).toList();
+    return Commands.run(0, "tail", name, "-f", folder.resolve("pipeline.yaml"))
+        .out()
+        .lines()
+        .map(line -> Json.read(line.split("\t")[1], JsonNode.class))
+        .toList();
   }
 
   private static Map<Integer, Long> lastOf(List<JsonNode> rows, String key) {

@@ -1,19 +1,22 @@
 package dev.lakehop.cli;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehop.streaming.ledger.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** What a new user meets first. */
@@ -25,14 +28,19 @@ class FirstMinutesTest {
     try (Shell shell = new Shell(folder)) {
       Shell.Job demo = shell.start("demo");
       Set<ProcessHandle> started = new HashSet<>();
-      org.awaitility.Awaitility.await().atMost(Duration.ofMinutes(5)).until(() -> {
-        demo.process().descendants().forEach(started::add);
-        return !demo.process().isAlive();
-      });
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(5))
+          .until(
+              () -> {
+                demo.process().descendants().forEach(started::add);
+                return !demo.process().isAlive();
+              });
       Shell.Outcome outcome = demo.finish();
 
       assertThat(outcome.status()).as(outcome.err()).isZero();
-      assertThat(outcome.out()).contains("Revenue by region", "shipped").containsPattern("intake +20001 +20000 +1 +0 +true");
+      assertThat(outcome.out())
+          .contains("Revenue by region", "shipped")
+          .containsPattern("intake +20001 +20000 +1 +0 +true");
       assertThat(outcome.err().lines()).hasSizeLessThan(8);
       assertThat(started).isNotEmpty().noneMatch(process -> process.info().command().isPresent());
     }
@@ -54,13 +62,29 @@ class FirstMinutesTest {
     Commands.run(0, "init", pipeline.getParent(), "--from", sample);
 
     assertThat(Files.readString(pipeline))
-        .contains("# key: [No]", "No: bigint", "Post code: string", "Day: date", "\"Price $${net}\": double", "Paid: boolean", "date_format");
+        .contains(
+            "# key: [No]",
+            "No: bigint",
+            "Post code: string",
+            "Day: date",
+            "\"Price $${net}\": double",
+            "Paid: boolean",
+            "date_format");
     assertThat(Commands.run(0, "test", "-f", pipeline).out()).contains("1 passed, 0 failed");
     assertThat(Commands.run(2, "init", pipeline.getParent()).err()).contains("is there already");
 
     Files.copy(sample, pipeline.resolveSibling("inbox/first.csv"));
     Commands.run(0, "run", "-f", pipeline, "--drain");
-    assertThat(Commands.run(0, "sql", "-f", pipeline, "--format", "csv", "SELECT `Post code`, Day FROM verkaufe_2024 ORDER BY No").out())
+    assertThat(
+            Commands.run(
+                    0,
+                    "sql",
+                    "-f",
+                    pipeline,
+                    "--format",
+                    "csv",
+                    "SELECT `Post code`, Day FROM verkaufe_2024 ORDER BY No")
+                .out())
         .isEqualTo("Post code,Day\n01067,2024-01-31\n80331,2024-02-29\n");
   }
 
@@ -76,7 +100,12 @@ class FirstMinutesTest {
     Commands.run(0, "init", folder, "--from", sample);
 
     assertThat(Files.readString(folder.resolve("pipeline.yaml")))
-        .contains("at: timestamp", "n: double", "array<string>", "struct<id:bigint, `full name`:string>", "# any is left out");
+        .contains(
+            "at: timestamp",
+            "n: double",
+            "array<string>",
+            "struct<id:bigint, `full name`:string>",
+            "# any is left out");
     Commands.run(0, "validate", "-f", folder.resolve("pipeline.yaml"));
   }
 
@@ -88,18 +117,25 @@ class FirstMinutesTest {
         "stage: feed\nbatches: [[{order_id: 1, region: north, order_status: new, update_time: 2024-01-01}]]\nexpect: [{order_id: 2}]\n");
 
     assertThat(Commands.run(1, "test", "-f", folder.resolve("pipeline.yaml")).out())
-        .contains("missing:    {\"order_id\":2}", "unexpected: {\"order_id\":1}", "2 passed, 1 failed");
+        .contains(
+            "missing:    {\"order_id\":2}", "unexpected: {\"order_id\":1}", "2 passed, 1 failed");
   }
 
   @Test
   void validateReportsMistakesOfTheFileAndOfItsQueriesTogether() throws IOException {
     Path file =
         Files.writeString(
-            folder.resolve("p.yaml"), Shop.example("pipeline.yaml").replace("sum(amount)", "sum(ammount)").replace("order_by", "orderby"));
+            folder.resolve("p.yaml"),
+            Shop.example("pipeline.yaml")
+                .replace("sum(amount)", "sum(ammount)")
+                .replace("order_by", "orderby"));
 
     assertThat(Commands.run(2, "validate", "-f", file).err().lines())
         .satisfiesExactly(
-            line -> assertThat(line).contains("p.yaml:24: aggregate \"revenue\": no column \"ammount\" in topic \"orders\". Did you mean \"amount\"?"),
+            line ->
+                assertThat(line)
+                    .contains(
+                        "p.yaml:24: aggregate \"revenue\": no column \"ammount\" in topic \"orders\". Did you mean \"amount\"?"),
             line -> assertThat(line).contains("p.yaml:33:", "Did you mean \"order_by\"?"));
   }
 
@@ -110,21 +146,30 @@ class FirstMinutesTest {
 
     assertThat(reference).contains(verbs.stream().map(verb -> "`" + verb).toList());
     verbs.remove("generate-completion");
-    assertThat(verbs).allSatisfy(verb -> assertThat(Commands.run(0, verb, "--help").out()).contains("Example", "lakehop " + verb));
+    assertThat(verbs)
+        .allSatisfy(
+            verb ->
+                assertThat(Commands.run(0, verb, "--help").out())
+                    .contains("Example", "lakehop " + verb));
   }
 
   @Test
   void thePublishedSchemaIsTheParsersAndEachKeyIsInTheReference() throws IOException {
     String schema = Commands.run(0, "schema").out();
-    List<String> keys = Json.read(schema, com.fasterxml.jackson.databind.JsonNode.class).findValues("properties").stream().flatMap(FirstMinutesTest::keysBelow).toList();
+    List<String> keys =
+        Json.read(schema, JsonNode.class).findValues("properties").stream()
+            .flatMap(FirstMinutesTest::keysBelow)
+            .toList();
 
     assertThat(Shell.ROOT.resolve("docs/pipeline.schema.json")).hasContent(schema);
     assertThat(keys).contains("glob", "order_by", "max_ahead");
-    assertThat(Files.readString(Shell.ROOT.resolve("docs/pipeline-file.md"))).contains(keys.stream().map(key -> "`" + key).toList());
+    assertThat(Files.readString(Shell.ROOT.resolve("docs/pipeline-file.md")))
+        .contains(keys.stream().map(key -> "`" + key).toList());
   }
 
-  private static Stream<String> keysBelow(com.fasterxml.jackson.databind.JsonNode properties) {
+  private static Stream<String> keysBelow(JsonNode properties) {
     return Stream.concat(
-        properties.properties().stream().map(Map.Entry::getKey), properties.findValues("properties").stream().flatMap(FirstMinutesTest::keysBelow));
+        properties.properties().stream().map(Map.Entry::getKey),
+        properties.findValues("properties").stream().flatMap(FirstMinutesTest::keysBelow));
   }
 }

@@ -1,31 +1,33 @@
 package dev.lakehop.cli;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.lakehop.streaming.kafka.Kafka;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.lakehop.streaming.kafka.Kafka;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A broker that wants TLS and SCRAM, and grants just the ACLs that docs/guarantees.md lists. */
 class SecureBrokerTest {
@@ -40,7 +42,20 @@ class SecureBrokerTest {
     port = Shell.freePort();
     int inside = Shell.freePort();
     int controller = Shell.freePort();
-    jdk("keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost", "-ext", "san=ip:127.0.0.1", "-keystore", "keys.p12", "-storepass", "keystore").waitFor();
+    jdk(
+            "keytool",
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=localhost",
+            "-ext",
+            "san=ip:127.0.0.1",
+            "-keystore",
+            "keys.p12",
+            "-storepass",
+            "keystore")
+        .waitFor();
     Files.writeString(
         folder.resolve("server.properties"),
         """
@@ -65,36 +80,71 @@ class SecureBrokerTest {
         group.initial.rebalance.delay.ms=0
         """
             .formatted(port, inside, controller));
-    assertThat(kafka("kafka.tools.StorageTool", "format", "--cluster-id=" + Uuid.randomUuid(), "-c", "server.properties").waitFor()).isZero();
+    assertThat(
+            kafka(
+                    "kafka.tools.StorageTool",
+                    "format",
+                    "--cluster-id=" + Uuid.randomUuid(),
+                    "-c",
+                    "server.properties")
+                .waitFor())
+        .isZero();
     broker = kafka("kafka.Kafka", "server.properties");
     try (Admin admin = new Kafka(Map.of("bootstrap.servers", "127.0.0.1:" + inside)).connect()) {
       ScramCredentialInfo scram = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_256, 4096);
-      Kafka.await(admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion("lakehop", scram, PASSWORD))).all());
+      Kafka.await(
+          admin
+              .alterUserScramCredentials(
+                  List.of(new UserScramCredentialUpsertion("lakehop", scram, PASSWORD)))
+              .all());
       List<AclBinding> acls = new ArrayList<>();
-      for (AclOperation operation : List.of(AclOperation.CREATE, AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS)) {
+      for (AclOperation operation :
+          List.of(
+              AclOperation.CREATE,
+              AclOperation.READ,
+              AclOperation.WRITE,
+              AclOperation.DESCRIBE_CONFIGS)) {
         acls.add(allow(ResourceType.TOPIC, "shop.", operation));
         acls.add(allow(ResourceType.TOPIC, "orders", operation));
       }
       acls.add(allow(ResourceType.GROUP, "shop.", AclOperation.READ));
       acls.add(allow(ResourceType.TRANSACTIONAL_ID, "shop.", AclOperation.WRITE));
       Kafka.await(admin.createAcls(acls).all());
-      await().until(() -> Kafka.await(admin.describeAcls(org.apache.kafka.common.acl.AclBindingFilter.ANY).values()).size() == acls.size());
+      await()
+          .until(
+              () ->
+                  Kafka.await(admin.describeAcls(AclBindingFilter.ANY).values()).size()
+                      == acls.size());
     }
   }
 
   private static AclBinding allow(ResourceType type, String prefix, AclOperation operation) {
     return new AclBinding(
-        new ResourcePattern(type, prefix, PatternType.PREFIXED), new AccessControlEntry("User:lakehop", "*", operation, AclPermissionType.ALLOW));
+        new ResourcePattern(type, prefix, PatternType.PREFIXED),
+        new AccessControlEntry("User:lakehop", "*", operation, AclPermissionType.ALLOW));
   }
 
   private Process kafka(String... arguments) throws IOException {
-    return jdk("java", Stream.concat(Stream.of("-XX:TieredStopAtLevel=1", "-Xmx512m", "-cp", System.getProperty("lakehop.broker") + "/*"), Stream.of(arguments)).toArray(String[]::new));
+    return jdk(
+        "java",
+        Stream.concat(
+                Stream.of(
+                    "-XX:TieredStopAtLevel=1",
+                    "-Xmx512m",
+                    "-cp",
+                    System.getProperty("lakehop.broker") + "/*"),
+                Stream.of(arguments))
+            .toArray(String[]::new));
   }
 
   private Process jdk(String program, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(arguments));
     command.add(0, Path.of(System.getProperty("java.home"), "bin", program).toString());
-    return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(folder.resolve("broker.log").toFile()).start();
+    return new ProcessBuilder(command)
+        .directory(folder.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("broker.log").toFile())
+        .start();
   }
 
   @AfterEach
@@ -123,18 +173,26 @@ class SecureBrokerTest {
 
   @Test
   void theLeastAclsSufficeAndEachRefusalIsPlainAndKeepsTheSecret() throws IOException {
-    Files.writeString(Files.createDirectory(folder.resolve("inbox")).resolve("a.json"), "{\"id\":1}\nbad\n{\"id\":2}\n");
+    Files.writeString(
+        Files.createDirectory(folder.resolve("inbox")).resolve("a.json"),
+        "{\"id\":1}\nbad\n{\"id\":2}\n");
     Path file = pipeline('"' + PASSWORD + '"', "orders_total");
     Commands.run(0, "run", "--drain", "-f", file);
     Commands.run(0, "audit", "-f", file);
     Commands.run(0, "status", "-f", file);
-    assertThat(Commands.run(0, "tail", "orders_total", "-f", file).out()).isEqualTo("{}\t{\"n\":3}\n");
+    assertThat(Commands.run(0, "tail", "orders_total", "-f", file).out())
+        .isEqualTo("{}\t{\"n\":3}\n");
 
-    assertThat(Commands.run(1, "tail", "elsewhere", "-f", file).err()).containsIgnoringCase("authoriz");
-    assertThat(Commands.run(1, "run", "--drain", "-f", pipeline("\"battery-staple\"", "orders_total")).err())
+    assertThat(Commands.run(1, "tail", "elsewhere", "-f", file).err())
+        .containsIgnoringCase("authoriz");
+    assertThat(
+            Commands.run(1, "run", "--drain", "-f", pipeline("\"battery-staple\"", "orders_total"))
+                .err())
         .contains("Authentication failed")
         .doesNotContain("battery");
-    assertThat(Commands.run(2, "run", "--drain", "-f", pipeline("battery staple", "orders_total")).err())
+    assertThat(
+            Commands.run(2, "run", "--drain", "-f", pipeline("battery staple", "orders_total"))
+                .err())
         .contains("sasl.jaas.config")
         .doesNotContain("battery", "staple");
   }

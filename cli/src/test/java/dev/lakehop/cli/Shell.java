@@ -1,24 +1,26 @@
 package dev.lakehop.cli;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import dev.lakehop.streaming.ledger.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehop.streaming.ledger.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs the real program in a folder, in processes of its own, and ends those that are left. */
 final class Shell implements AutoCloseable {
@@ -40,19 +42,27 @@ final class Shell implements AutoCloseable {
 
     Outcome soFar() {
       try {
-        return new Outcome(process.isAlive() ? -1 : process.exitValue(), Files.readString(out), Files.readString(err));
+        return new Outcome(
+            process.isAlive() ? -1 : process.exitValue(),
+            Files.readString(out),
+            Files.readString(err));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
 
     void signal(String name) throws IOException, InterruptedException {
-      assertThat(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid()).start().waitFor()).isZero();
+      assertThat(
+              new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
+                  .start()
+                  .waitFor())
+          .isZero();
     }
 
     /** {@code kill -9} of the process and of all that it started. */
     void kill() {
-      List<ProcessHandle> all = Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
+      List<ProcessHandle> all =
+          Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
       all.forEach(ProcessHandle::destroyForcibly);
       process.onExit().join();
     }
@@ -76,11 +86,19 @@ final class Shell implements AutoCloseable {
 
   Job start(String... arguments) throws IOException {
     List<String> command =
-        new ArrayList<>(List.of(ROOT.resolve("distribution/bin/launch").toString(), System.getProperty("java.class.path"), Lakehop.class.getName()));
+        new ArrayList<>(
+            List.of(
+                ROOT.resolve("distribution/bin/launch").toString(),
+                System.getProperty("java.class.path"),
+                Lakehop.class.getName()));
     command.addAll(List.of(arguments));
     Path out = Files.createTempFile(folder, ".out", "");
     Path err = Files.createTempFile(folder, ".err", "");
-    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
     builder.environment().putAll(environment);
     Job job = new Job(builder.start(), out, err);
     job.process().getOutputStream().close();
@@ -90,14 +108,24 @@ final class Shell implements AutoCloseable {
 
   /** Starts {@code run}, and returns once it is ready. */
   Job startStages(int port, String... stages) throws IOException {
-    Job job = start(Stream.concat(Stream.of("run", "--http", "127.0.0.1:" + port), Stream.of(stages)).toArray(String[]::new));
-    await().atMost(Duration.ofMinutes(3)).ignoreExceptions().until(() -> !job.process().isAlive() || !get(port, "/readyz").isEmpty());
+    Job job =
+        start(
+            Stream.concat(Stream.of("run", "--http", "127.0.0.1:" + port), Stream.of(stages))
+                .toArray(String[]::new));
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .ignoreExceptions()
+        .until(() -> !job.process().isAlive() || !get(port, "/readyz").isEmpty());
     assertThat(job.process().isAlive()).as(job.soFar().err()).isTrue();
     return job;
   }
 
   static String get(int port, String path) throws IOException {
-    try (InputStream body = URI.create("http://127.0.0.1:" + port + path).toURL().openConnection(java.net.Proxy.NO_PROXY).getInputStream()) {
+    try (InputStream body =
+        URI.create("http://127.0.0.1:" + port + path)
+            .toURL()
+            .openConnection(Proxy.NO_PROXY)
+            .getInputStream()) {
       return new String(body.readAllBytes(), UTF_8);
     }
   }

@@ -59,6 +59,11 @@ public final class Plans {
     return rule.apply(plan.mapChildren(child -> rewrite(child, rule)));
   }
 
+  /** Replaces each part of each expression in a plan. */
+  static LogicalPlan rewriteExpressions(LogicalPlan plan, UnaryOperator<Expression> rule) {
+    return rewrite(plan, node -> node.mapExpressions(whole -> rewrite(whole, rule)));
+  }
+
   /** Replaces each part of an expression, children first. */
   static Expression rewrite(Expression expression, UnaryOperator<Expression> rule) {
     return rule.apply(expression.mapChildren(child -> rewrite(child, rule)));

@@ -31,9 +31,7 @@ public final class WindowAlignment {
     if (zone.normalized().equals(ZoneOffset.UTC)) {
       return plan;
     }
-    return Plans.rewrite(
-        plan,
-        node -> node.mapExpressions(whole -> Plans.rewrite(whole, part -> align(part, zone))));
+    return Plans.rewriteExpressions(plan, part -> align(part, zone));
   }
 
   private static Expression align(Expression part, ZoneId zone) {

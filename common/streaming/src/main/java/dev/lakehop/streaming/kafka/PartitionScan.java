@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionScan implements AutoCloseable {
   private static final Duration LONG_POLL = Duration.ofMillis(200);
 
+  private static final int POLLS_BEFORE_DOUBT = 50;
+
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final TopicPartition partition;
   private List<ConsumerRecord<ByteBuffer, ByteBuffer>> fetched = List.of();
@@ -87,10 +89,13 @@ public final class PartitionScan implements AutoCloseable {
 
   /** The next record below {@code end}, or null. It waits for transactions that are open. */
   public @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> next(long end) {
-    while (index == fetched.size()) {
+    for (int polls = 1; index == fetched.size(); polls++) {
       if (position >= end || consumer.position(partition) >= end) {
         position = Math.max(position, end);
         return null;
+      }
+      if (polls % POLLS_BEFORE_DOUBT == 0 && consumer.partitionsFor(partition.topic()).isEmpty()) {
+        throw new LakehopException("topic \"%s\" has been deleted".formatted(partition.topic()));
       }
       fetch(LONG_POLL);
     }

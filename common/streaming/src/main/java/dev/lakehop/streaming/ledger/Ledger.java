@@ -3,7 +3,6 @@ package dev.lakehop.streaming.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.pipeline.LakehopException;
-import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Pause;
@@ -27,7 +26,15 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger implements AutoCloseable {
   private static final int TRIES = 8;
   private static final Map<String, String> TOPIC_SETTINGS =
-      Map.of("cleanup.policy", "compact", "segment.bytes", String.valueOf(Limits.MESSAGE_BYTES));
+      Map.of(
+          "cleanup.policy",
+          "compact",
+          "segment.bytes",
+          String.valueOf(8 << 20),
+          // Commit markers are kept this long after their records have gone, and there are several
+          // a batch.
+          "delete.retention.ms",
+          String.valueOf(Duration.ofMinutes(10).toMillis()));
 
   private final Kafka kafka;
   private final Topics topics;

@@ -34,7 +34,6 @@ public final class Sessions {
           Map.entry("spark.shuffle.file.buffer", "256k"),
           // Every task clears a page before its first row, and Spark's own are up to 64 MB.
           Map.entry("spark.buffer.pageSize", "2m"),
-          Map.entry("spark.sql.codegen.aggregate.fastHashMap.capacityBit", "14"),
           Map.entry("spark.sql.ui.explainMode", "simple"),
           Map.entry("spark.sql.ansi.enabled", "true"),
           Map.entry("spark.sql.streaming.noDataMicroBatches.enabled", "false"),
