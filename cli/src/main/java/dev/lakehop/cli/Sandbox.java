@@ -111,6 +111,7 @@ final class Sandbox {
           table(feed.table(), root),
           new Since.Earliest(),
           feed.format(),
+          feed.key(),
           feed.columns(),
           feed.where(),
           toTopic(feed.to()));

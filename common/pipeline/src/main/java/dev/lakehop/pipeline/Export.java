@@ -6,6 +6,7 @@ import java.util.Optional;
 /**
  * A Hudi table's changes, to a topic.
  *
+ * @param key the columns that tell the table's rows apart; empty to take them from the table
  * @param columns empty for all of them
  */
 public record Export(
@@ -13,6 +14,7 @@ public record Export(
     Location table,
     Since since,
     Format format,
+    List<String> key,
     List<String> columns,
     Optional<String> where,
     Output to)

@@ -43,6 +43,27 @@ public record TimeBound(LocalDateTime local, Optional<ZoneOffset> offset) {
     }
   }
 
+  /** Also takes a duration such as {@code 2h}, for that long before {@code now}. */
+  public static TimeBound parse(String text, Instant now) {
+    return text.strip().matches("\\d{1,9} ?(ms|s|m|h|d)")
+        ? of(now.minus(Durations.parse(text)))
+        : parse(text);
+  }
+
+  public static TimeBound of(Instant moment) {
+    return new TimeBound(
+        LocalDateTime.ofInstant(moment, ZoneOffset.UTC), Optional.of(ZoneOffset.UTC));
+  }
+
+  /** The time in 17 digits, as a timeline in that zone spells it. Such texts sort as times do. */
+  public String digitsIn(ZoneId zone) {
+    LocalDateTime time = offset.isPresent() ? LocalDateTime.ofInstant(in(zone), zone) : local;
+    if (time.getYear() < 0 || time.getYear() > 9999) {
+      return (time.getYear() < 0 ? "0" : "9").repeat(17);
+    }
+    return DIGITS.format(time);
+  }
+
   /** The moment meant, taking the time to be in {@code zone} unless it names an offset. */
   public Instant in(ZoneId zone) {
     return local.atZone(offset.isPresent() ? offset.get() : zone).toInstant();

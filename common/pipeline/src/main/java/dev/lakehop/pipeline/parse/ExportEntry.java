@@ -18,6 +18,7 @@ final class ExportEntry {
             .optional("format")
             .flatMap(value -> value.choice(Export.Format.class))
             .orElse(Export.Format.LATEST_STATE);
+    List<String> key = stage.texts("key");
     List<String> columns = stage.texts("columns");
     Optional<String> where = stage.text("where");
     Optional<Output> output = StageEntry.output(stage, false);
@@ -31,7 +32,8 @@ final class ExportEntry {
               .flatMap(
                   table ->
                       output.map(
-                          to -> new Export(settings, table, since, format, columns, where, to)));
+                          to ->
+                              new Export(settings, table, since, format, key, columns, where, to)));
         });
   }
 }

@@ -121,14 +121,20 @@ public final class Sessions {
 
   /** Hadoop's settings for a stage: the {@code spark.hadoop.} properties. */
   public static Configuration hadoop(Pipeline pipeline, Stage stage) {
+    return hadoop(settings(pipeline, List.of(stage), Map.of()));
+  }
+
+  /** Hadoop's settings in a session with these properties. This does not start Spark. */
+  public static Configuration hadoop(Map<String, String> settings) {
     Configuration hadoop = new Configuration();
-    settings(pipeline, List.of(stage), DEFAULTS)
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(HADOOP)) {
-                hadoop.set(key.substring(HADOOP.length()), value);
-              }
-            });
+    for (Map<String, String> layer : List.of(DEFAULTS, settings)) {
+      layer.forEach(
+          (key, value) -> {
+            if (key.startsWith(HADOOP)) {
+              hadoop.set(key.substring(HADOOP.length()), value);
+            }
+          });
+    }
     return hadoop;
   }
 }

@@ -149,7 +149,9 @@ final class Batches<R> {
       if (batch.number() >= state.nextBatch()) {
         finish(reading.complete(), written);
       }
-      rows.rdd().cleanShuffleDependencies(false);
+      if (!source.sharesShuffleWithNext(range)) {
+        rows.rdd().cleanShuffleDependencies(false);
+      }
     }
 
     private void finish(List<PieceReport> reports, Sink.Written written) {

@@ -41,6 +41,11 @@ public interface Source<R> extends AutoCloseable {
    */
   List<Span> finish(R range, List<String> reports);
 
+  /** Whether the next range is read from the same shuffle as this one, so its files must stay. */
+  default boolean sharesShuffleWithNext(R range) {
+    return false;
+  }
+
   /** The end of the batch is in the ledger, so its input may be let go. */
   default void finished(R range) {}
 

@@ -1,0 +1,53 @@
+package dev.lakehop.lake.read;
+
+import java.io.Serializable;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.hudi.AvroConversionUtils;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.internal.schema.InternalSchema;
+import org.apache.hudi.internal.schema.convert.AvroInternalSchemaConverter;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * The schema of another program's table, with Hudi's meta columns if it has them.
+ *
+ * @param evolved Hudi's record of renamed and dropped columns, or empty
+ */
+record HudiSchema(String avro, String evolved) implements Serializable {
+  /** Nothing if the table has no columns yet. */
+  static Optional<HudiSchema> of(HoodieTableMetaClient table) {
+    TableSchemaResolver resolver = new TableSchemaResolver(table);
+    Option<Schema> plain =
+        resolver.getTableAvroSchemaIfPresent(table.getTableConfig().populateMetaFields());
+    if (plain.isEmpty() || plain.get().getType() != Schema.Type.RECORD) {
+      return Optional.empty();
+    }
+    Option<InternalSchema> evolved =
+        resolver
+            .getTableHistorySchemaStrFromCommitMetadata()
+            .flatMap(history -> resolver.getTableInternalSchemaFromCommitMetadata());
+    return Optional.of(
+        evolved.isEmpty()
+            ? new HudiSchema(plain.get().toString(), "")
+            : new HudiSchema(
+                AvroInternalSchemaConverter.convert(evolved.get(), plain.get().getFullName())
+                    .toString(),
+                SerDeHelper.toJson(evolved.get())));
+  }
+
+  Schema parsed() {
+    return new Schema.Parser().parse(avro);
+  }
+
+  Option<InternalSchema> internal() {
+    return SerDeHelper.fromJson(evolved);
+  }
+
+  StructType columns() {
+    return AvroConversionUtils.convertAvroSchemaToStructType(parsed()).asNullable();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.lakehop.lake.read;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/** Spreads the reading of files over Spark's tasks. */
+public final class Tasks {
+  private static final long ROWS_WORTH_A_TASK = 20_000;
+  private static final long MOST_ROWS_OF_A_TASK = 4_000_000;
+
+  private Tasks() {}
+
+  /** Reads one job, in a task. */
+  public interface Reading<J, T> extends Serializable {
+    Pass<T> read(J job);
+  }
+
+  /** How many tasks that many rows are worth. */
+  public static int worth(SparkSession spark, long rows) {
+    int cores = spark.sparkContext().defaultParallelism();
+    long wanted = Math.min(cores, 1 + rows / ROWS_WORTH_A_TASK);
+    return (int) (wanted * (1 + rows / cores / MOST_ROWS_OF_A_TASK));
+  }
+
+  /** Deals the jobs out in turn, so the same jobs always give the same tasks. */
+  public static <J extends Serializable, T> JavaRDD<T> deal(
+      SparkSession spark, List<J> jobs, int tasks, Reading<J, T> reading) {
+    int count = Math.max(1, Math.min(tasks, jobs.size()));
+    List<ArrayList<J>> dealt = Stream.generate(ArrayList<J>::new).limit(count).toList();
+    IntStream.range(0, jobs.size()).forEach(i -> dealt.get(i % count).add(jobs.get(i)));
+    // As bytes, since the session may be a user's, whose Kryo cannot take records.
+    return JavaSparkContext.fromSparkContext(spark.sparkContext())
+        .parallelize(dealt.stream().map(SerializationUtils::serialize).toList(), count)
+        .mapPartitions(
+            one ->
+                Pass.each(
+                        SerializationUtils.<List<J>>deserialize(one.next()).iterator(),
+                        reading::read)
+                    .inTask());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.lakehop.lake.sql;
+
+import dev.lakehop.lake.timeline.TimelineClock;
+import dev.lakehop.pipeline.TimeBound;
+import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.streaming.spark.Seqs;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.runtime.AbstractPartialFunction;
+
+/**
+ * Respells whatever a query compares with {@code _hoodie_commit_time} in the table's 17 digits. As
+ * plain text, {@code '2024-01-31'} would sort below every commit of that year.
+ */
+final class CommitTimes extends AbstractPartialFunction<Expression, Expression> {
+  private static final String COLUMN = HoodieRecord.COMMIT_TIME_METADATA_FIELD;
+  private static final String ZONE = "lakehop.timeline.zone";
+
+  private final SparkSession spark;
+
+  private CommitTimes(SparkSession spark) {
+    this.spark = spark;
+  }
+
+  /**
+   * The columns, with the timeline's zone noted on the commit time, which keeps it when renamed.
+   */
+  static StructType marked(StructType columns, TimelineClock clock) {
+    Metadata zone = new MetadataBuilder().putString(ZONE, clock.zone().getId()).build();
+    return DataTypes.createStructType(
+        Stream.of(columns.fields())
+            .map(
+                f ->
+                    f.name().equals(COLUMN)
+                        ? new StructField(f.name(), f.dataType(), f.nullable(), zone)
+                        : f)
+            .toList());
+  }
+
+  static LogicalPlan respell(SparkSession spark, LogicalPlan analyzed) {
+    return analyzed.transformAllExpressionsWithSubqueries(new CommitTimes(spark));
+  }
+
+  @Override
+  public boolean isDefinedAt(Expression expression) {
+    if (!(expression instanceof BinaryComparison || expression instanceof In)) {
+      return false;
+    }
+    List<Expression> sides = Seqs.list(expression.children());
+    return sides.stream().filter(side -> commitTime(side).isPresent()).count() == 1
+        && sides.stream().filter(CommitTimes::isConstant).count() == sides.size() - 1;
+  }
+
+  @Override
+  public Expression apply(Expression comparison) {
+    List<Expression> sides = Seqs.list(comparison.children());
+    Attribute column =
+        sides.stream().flatMap(side -> commitTime(side).stream()).findFirst().orElseThrow();
+    ZoneId zone =
+        column.metadata().contains(ZONE)
+            ? ZoneId.of(column.metadata().getString(ZONE))
+            : ZoneId.systemDefault();
+    return comparison.withNewChildren(
+        Seqs.of(
+            sides.stream()
+                .map(side -> isConstant(side) ? digits(uncast(side), zone) : (Expression) column)
+                .toList()));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The result is an expression, and B1 is a supertype of that.
+  public <A1 extends Expression, B1> B1 applyOrElse(
+      A1 expression, scala.Function1<A1, B1> otherwise) {
+    return isDefinedAt(expression) ? (B1) apply(expression) : otherwise.apply(expression);
+  }
+
+  private static Optional<Attribute> commitTime(Expression side) {
+    return uncast(side) instanceof Attribute column
+            && column.dataType().equals(DataTypes.StringType)
+            && (column.metadata().contains(ZONE) || column.name().equalsIgnoreCase(COLUMN))
+        ? Optional.of(column)
+        : Optional.empty();
+  }
+
+  /** Without the casts that Spark has added to make the two sides alike. */
+  private static Expression uncast(Expression side) {
+    return side instanceof Cast cast && cast.getTagValue(Cast.USER_SPECIFIED_CAST()).isEmpty()
+        ? uncast(cast.child())
+        : side;
+  }
+
+  private static boolean isConstant(Expression side) {
+    return side.references().isEmpty()
+        && side.deterministic()
+        && !SubqueryExpression.hasSubquery(side)
+        && !side.containsPattern(TreePattern.AGGREGATE_EXPRESSION())
+        && !side.containsPattern(TreePattern.OUTER_REFERENCE());
+  }
+
+  private Expression digits(Expression constant, ZoneId zone) {
+    Object value = constant instanceof Literal literal ? literal.value() : evaluate(constant);
+    if (value == null) {
+      return Literal.create(null, DataTypes.StringType);
+    }
+    DataType type = constant.dataType();
+    try {
+      TimeBound time =
+          type.equals(DataTypes.TimestampType)
+              ? TimeBound.of(DateTimeUtils.microsToInstant((Long) value))
+              : TimeBound.parse(
+                  type.equals(DataTypes.DateType)
+                      ? LocalDate.ofEpochDay((Integer) value).toString()
+                      : type.equals(DataTypes.TimestampNTZType)
+                          ? DateTimeUtils.microsToLocalDateTime((Long) value).toString()
+                          : value.toString());
+      return Literal.create(time.digitsIn(zone), DataTypes.StringType);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("in a comparison with %s, %s".formatted(COLUMN, e.getMessage()));
+    }
+  }
+
+  private @Nullable Object evaluate(Expression constant) {
+    Dataset<Row> one = spark.range(1).select(new Column(constant));
+    return one.queryExecution().executedPlan().executeCollect()[0].get(0, constant.dataType());
+  }
+}

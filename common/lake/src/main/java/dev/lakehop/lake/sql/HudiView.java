@@ -1,0 +1,132 @@
+package dev.lakehop.lake.sql;
+
+import dev.lakehop.lake.changes.Period;
+import dev.lakehop.lake.read.HudiTable;
+import dev.lakehop.lake.timeline.Commit;
+import dev.lakehop.lake.timeline.TimelineClock;
+import dev.lakehop.lake.timeline.Version;
+import dev.lakehop.pipeline.Location;
+import dev.lakehop.pipeline.Suggestion;
+import dev.lakehop.pipeline.TimeBound;
+import dev.lakehop.pipeline.UsageException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+
+/** The rows of {@code CREATE TEMPORARY VIEW … USING hudi OPTIONS (…)}. */
+final class HudiView {
+  private static final String TYPE = "hoodie.datasource.query.type";
+  private static final String FORMAT = "hoodie.datasource.query.incremental.format";
+  private static final String BEGIN = "hoodie.datasource.read.begin.instanttime";
+  private static final String END = "hoodie.datasource.read.end.instanttime";
+  private static final String AS_OF = "as.of.instant";
+
+  private final SparkSession spark;
+  private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final HudiTable table;
+
+  HudiView(SparkSession spark, Map<String, String> given) {
+    this.spark = spark;
+    options.putAll(given);
+    String path = options.get("path");
+    if (path == null) {
+      throw new UsageException("a view of a Hudi table needs the option path");
+    }
+    table = HudiTable.open(Location.of(path, Path.of("")), spark.sessionState().newHadoopConf());
+  }
+
+  /** All the columns of the table as it is now. */
+  static Dataset<Row> snapshot(SparkSession spark, HudiTable table, Version version) {
+    return table
+        .layout()
+        .map(
+            layout ->
+                spark.baseRelationToDataFrame(new TableRelation(spark, table, layout, version)))
+        .orElseThrow(
+            () ->
+                new UsageException(
+                    "the table at %s has no columns yet".formatted(table.location())));
+  }
+
+  Dataset<Row> rows() {
+    String type = choice(TYPE, "snapshot", "incremental", "read_optimized");
+    if (type.equals("incremental")) {
+      return choice(FORMAT, "latest_state", "cdc").equals("cdc") ? changeLog() : incremental();
+    }
+    return type.equals("snapshot") && !options.containsKey(AS_OF)
+        ? snapshot(spark, table, table.timeline().latest())
+        : fromHudi();
+  }
+
+  private Dataset<Row> incremental() {
+    Optional<TimeBound> begin = time(BEGIN);
+    if (!table.timeline().client().getTableConfig().populateMetaFields()) {
+      throw new UsageException(
+          "the rows of %s have no commit time. Use: lakehop changes".formatted(table.location()));
+    }
+    Period period = Period.of(table.timeline(), begin, time(END));
+    Dataset<Row> rows = snapshot(spark, table, period.to());
+    if (begin.isEmpty()) {
+      return rows;
+    }
+    List<String> instants = Commit.instants(period.commits());
+    Column time = functions.col(HoodieRecord.COMMIT_TIME_METADATA_FIELD);
+    return instants.isEmpty()
+        ? rows.limit(0)
+        : rows.where(time.geq(Collections.min(instants)).and(time.isInCollection(instants)));
+  }
+
+  private Dataset<Row> changeLog() {
+    if (!table.timeline().client().getTableConfig().isCDCEnabled()) {
+      throw new UsageException(
+          "the table at %s keeps no CDC log. For its changes, use: lakehop changes"
+              .formatted(table.location()));
+    }
+    options.putIfAbsent(BEGIN, "000");
+    return fromHudi();
+  }
+
+  /** The kinds of query that Hudi answers rightly, once their times are spelled as it expects. */
+  private Dataset<Row> fromHudi() {
+    TimelineClock clock = table.timeline().clock();
+    for (String option : List.of(BEGIN, END, AS_OF)) {
+      if (options.containsKey(option)) {
+        options.put(option, time(option).map(clock::digits).orElse("000"));
+      }
+    }
+    options.put("path", table.location().qualified());
+    Dataset<Row> rows = spark.read().format("hudi").options(options).load();
+    return rows.to(CommitTimes.marked(rows.schema(), clock));
+  }
+
+  private Optional<TimeBound> time(String option) {
+    try {
+      return Optional.ofNullable(options.get(option))
+          .filter(text -> !(option.equals(BEGIN) && text.matches("(?i)earliest|0+")))
+          .map(TimeBound::parse);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("in the option %s, %s".formatted(option, e.getMessage()));
+    }
+  }
+
+  /** The option's value, or else the first choice. */
+  private String choice(String option, String... choices) {
+    String value = options.getOrDefault(option, choices[0]).toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(value)) {
+      throw new UsageException(
+          "the option %s cannot be \"%s\".%s"
+              .formatted(option, value, Suggestion.among(value, List.of(choices))));
+    }
+    return value;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.lakehop.exporter;
+
+import dev.lakehop.lake.changes.ChangePlan;
+import dev.lakehop.lake.read.HudiTable;
+import dev.lakehop.lake.table.ExportCursor;
+import dev.lakehop.lake.timeline.Commit;
+import dev.lakehop.lake.timeline.Timeline;
+import dev.lakehop.lake.timeline.Version;
+import dev.lakehop.pipeline.Export;
+import dev.lakehop.pipeline.Since;
+import dev.lakehop.streaming.kafka.Topics;
+import dev.lakehop.streaming.ledger.Notes;
+import dev.lakehop.streaming.stage.StageContext;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides an exporter's next step from its position and the table's timeline. */
+final class Course {
+  private static final String LEVEL_NOTE = "level";
+  private static final int MOST_COMMITS = 500;
+
+  private final Export stage;
+  private final StageContext context;
+  private final Position.Settings settings;
+  private final long limit;
+
+  Course(Export stage, StageContext context, Position.Settings settings, long limit) {
+    this.stage = stage;
+    this.context = context;
+    this.settings = settings;
+    this.limit = limit;
+  }
+
+  /** Makes the next step one that brings the feed level with the table. */
+  static void requestLevel(Notes notes) {
+    notes.put(LEVEL_NOTE, true);
+  }
+
+  static boolean isLevelRequested(Notes notes) {
+    return notes.get(LEVEL_NOTE, Boolean.class).isPresent();
+  }
+
+  /** Whatever a table that is not there yet will hold comes after now. */
+  void noTableYet() {
+    if (stage.since() instanceof Since.Latest && Position.in(context.notes()).isEmpty()) {
+      Position.start(Version.EMPTY, true, settings).store(context.notes());
+    }
+  }
+
+  /** The step to go on with, or else a new one. Nothing if the feed is up to date. */
+  Optional<Step> next(HudiTable table, Feed feed) {
+    Notes notes = context.notes();
+    Optional<Position> stored = Position.in(notes).map(this::underTheseSettings);
+    if (isLevelRequested(notes)) {
+      notes.remove(LEVEL_NOTE);
+      return Optional.of(
+          begin(stored.orElse(Position.start(Version.EMPTY, true, settings)), level(table)));
+    }
+    if (stored.isEmpty()) {
+      return first(table, feed);
+    }
+    Range unfinished = stored.get().unfinished();
+    return unfinished != null
+        ? Optional.ofNullable(unfinished.step())
+        : changes(table, stored.get().version());
+  }
+
+  private Position underTheseSettings(Position position) {
+    if (position.settings().equals(settings)) {
+      return position;
+    }
+    if (position.whole() && stage.outputTopic().isPresent()) {
+      context.say(
+          "its topic or its settings have changed, so the feed will be brought level with the table");
+      requestLevel(context.notes());
+    }
+    Range unfinished = position.unfinished();
+    Position changed =
+        position
+            .under(settings)
+            .within(
+                unfinished == null || unfinished.step() == null
+                    ? null
+                    : Range.before(unfinished.step()));
+    changed.store(context.notes());
+    return changed;
+  }
+
+  private Optional<Step> first(HudiTable table, Feed feed) {
+    Timeline timeline = table.timeline();
+    if (stage.since() instanceof Since.Earliest) {
+      if (!feed.debezium() || !isWholeHistoryThere(table, feed)) {
+        if (feed.debezium()) {
+          context.say(
+              "the table's early commits are archived or cleaned, so the feed starts with a snapshot");
+        }
+        return Optional.of(
+            begin(
+                Position.start(Version.EMPTY, true, settings),
+                Step.toLatest(Step.Kind.SNAPSHOT, timeline, List.of())));
+      }
+      return from(table, timeline.start(), true);
+    }
+    if (stage.since() instanceof Since.At at) {
+      return at.time().in(timeline.clock().zone()).isAfter(Instant.now())
+          ? Optional.empty()
+          : from(table, timeline.at(at.time()), false);
+    }
+    return from(table, timeline.latest(), false);
+  }
+
+  private static boolean isWholeHistoryThere(HudiTable table, Feed feed) {
+    ChangePlan plan = feed.plan(table);
+    return plan.knowsAllCommits()
+        && plan.canTell(table.timeline().start(), table.timeline().commits(), feed.detail());
+  }
+
+  private Optional<Step> from(HudiTable table, Version version, boolean whole) {
+    Position.start(version, whole, settings).store(context.notes());
+    holdCleaning(
+        table.timeline().commits().stream()
+            .filter(c -> version.holds(c.instant()))
+            .map(Commit::completed)
+            .reduce("0".repeat(17), (a, b) -> b));
+    return changes(table, version);
+  }
+
+  private Step level(HudiTable table) {
+    Topics topics = context.around().topics();
+    List<Long> ends =
+        stage.outputTopic().flatMap(topics::find).map(topics::highWatermarks).orElse(List.of());
+    boolean empty = ends.stream().allMatch(end -> end == 0);
+    return Step.toLatest(empty ? Step.Kind.SNAPSHOT : Step.Kind.LEVEL, table.timeline(), ends);
+  }
+
+  /** A step that is not made of commits is noted before its first batch, to be taken up again. */
+  private Step begin(Position position, Step step) {
+    position.within(Range.before(step)).store(context.notes());
+    holdCleaning(step.completed());
+    return step;
+  }
+
+  private Optional<Step> changes(HudiTable table, Version from) {
+    List<Commit> taken = new ArrayList<>();
+    long rows = 0;
+    for (Commit commit : table.timeline().after(from, MOST_COMMITS)) {
+      rows += commit.changes();
+      if (rows > limit && !taken.isEmpty()) {
+        break;
+      }
+      taken.add(commit);
+    }
+    return taken.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Step.changes(table.timeline(), from, taken));
+  }
+
+  /** The feed now holds all of the step. */
+  void pass(Step step) {
+    Position.in(context.notes()).orElseThrow().after(step).store(context.notes());
+    holdCleaning(step.completed());
+  }
+
+  private void holdCleaning(String completed) {
+    context.notes().put(ExportCursor.NOTE, new ExportCursor(completed));
+  }
+}
