@@ -1,6 +1,8 @@
 package dev.lakehop.aggregate.plan;
 
+import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.spark.Seqs;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -13,7 +15,10 @@ import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Splits at one plain character in place. Spark would decode the text, and encode each part. */
+/**
+ * Splits at one plain character without decoding. Spark would decode the text, and encode each
+ * part.
+ */
 public final class PlainSplits {
   private static final Pattern PLAIN = Pattern.compile("[ \t,;:/=_#@&-]");
 
@@ -43,24 +48,16 @@ public final class PlainSplits {
     return part;
   }
 
-  /** Called by the query. The parts point into the text. */
+  /** Called by the query. */
   public static ArrayData split(UTF8String text, UTF8String separator) {
-    byte mark = separator.getByte(0);
-    int length = text.numBytes();
-    int count = 1;
-    for (int i = 0; i < length; i++) {
-      count += text.getByte(i) == mark ? 1 : 0;
-    }
-    Object[] parts = new Object[count];
-    for (int part = 0, from = 0; part < count; part++) {
-      int to = from;
-      while (to < length && text.getByte(to) != mark) {
-        to++;
-      }
-      parts[part] =
-          UTF8String.fromAddress(text.getBaseObject(), text.getBaseOffset() + from, to - from);
+    char mark = (char) separator.getBytes()[0];
+    byte[] bytes = text.getBytes();
+    List<UTF8String> parts = new ArrayList<>();
+    for (int from = 0; from <= bytes.length; ) {
+      int to = Words.indexOf(bytes, from, bytes.length, mark);
+      parts.add(UTF8String.fromBytes(bytes, from, to - from));
       from = to + 1;
     }
-    return new GenericArrayData(parts);
+    return new GenericArrayData(parts.toArray());
   }
 }
