@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -34,7 +35,7 @@ class CsvTest extends IngestRig {
       put(i + ".csv", ways.get(i));
     }
     put("packed.csv.gz", gzip(ways.get(0).getBytes(UTF_8)));
-    put("packed.csv.zst", com.github.luben.zstd.Zstd.compress(ways.get(1).getBytes(UTF_8)));
+    put("packed.csv.zst", Zstd.compress(ways.get(1).getBytes(UTF_8)));
     rig.drain();
     assertThat(rig.deadLetters()).isEmpty();
     assertThat(rig.records("$in"))
@@ -73,6 +74,19 @@ class CsvTest extends IngestRig {
             "{\"id\":4,\"text\":\"5\\\" nail\"}",
             "{\"id\":5,\"text\":\"NA\"}");
     assertThat(letters()).containsExactly("type a.csv:8");
+  }
+
+  @Test
+  void numbersAreReadAsAccountantsWriteThemAndTheFileTellsItsDecimalMark() throws IOException {
+    pipeline("{partitions: 1, columns: {id: int, n: double}}", CSV);
+    put(
+        "a.csv",
+        "id;n\n1;(1,5)\n2;1,5-\n3;－１，５\n4;1.500\n5;1,500\n6;1'234,5\n7;-\n8;1,2,3\n9;$5\n");
+    rig.drain();
+    assertThat(rig.records("$in"))
+        .map(record -> record.fields("n"))
+        .containsExactly("-1.5", "-1.5", "-1.5", "1500.0", "1.5", "1234.5");
+    assertThat(letters()).containsExactly("type a.csv:8", "type a.csv:9", "type a.csv:10");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.lakehop.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -51,11 +52,12 @@ class JsonTest extends IngestRig {
     pipeline(ID, JSON);
     put(
         "a.json",
-        "[\n{\"id\":0},\n{\"id\":9,\n{\"id\":1},\n7,\n{\"id\":\"9,\n\"x\":1},\n{\"id\":2}\n]");
+        "// all\n[{\"id\":0},\n{\"id\":9,\n{\"id\":1},\n7,\n{\"id\":\"9,\n\"x\":1},\n{\"id\":2}\n]");
     rig.drain();
     assertThat(ids()).isEqualTo(range(0, 3));
     assertThat(letters())
-        .containsExactly("malformed a.json:3", "malformed a.json:5", "malformed a.json:6");
+        .containsExactly(
+            "malformed a.json:1", "malformed a.json:3", "malformed a.json:5", "malformed a.json:6");
   }
 
   @Test
@@ -100,11 +102,11 @@ class JsonTest extends IngestRig {
     rig.drain();
     assertThat(letters()).isEmpty();
     Files.write(inbox("a.gz"), Arrays.copyOf(gzip(new byte[0]), 5), StandardOpenOption.APPEND);
-    byte[] zstd = com.github.luben.zstd.Zstd.compress(lines(4, 6).getBytes(UTF_8));
+    byte[] zstd = Zstd.compress(lines(4, 6).getBytes(UTF_8));
     put("b.zst", Arrays.copyOf(zstd, zstd.length - 2));
     rig.drain();
-    assertThat(ids()).isEqualTo(range(0, 4));
-    assertThat(letters()).containsExactly("malformed a.gz:5", "malformed b.zst:1");
+    assertThat(ids()).isEqualTo(range(0, 5));
+    assertThat(letters()).containsExactly("malformed a.gz:5", "malformed b.zst:2");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.testkit.Message;
@@ -43,8 +44,7 @@ class LargeFileTest extends IngestRig {
     rig.crashAfterOutput("intake");
     assertThat(
             Json.read(
-                    rig.observe("intake").ledger().openPlan().orElseThrow().range(),
-                    com.fasterxml.jackson.databind.JsonNode.class)
+                    rig.observe("intake").ledger().openPlan().orElseThrow().range(), JsonNode.class)
                 .get("pieces"))
         .hasSize(2);
     rig.drain();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehop.streaming.stage.RunningStage;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -63,11 +64,8 @@ class SpoolTest extends SocketRig {
   void aCutOrDamagedSpoolStopsTheStageAndAResetKeepsWhatIsWhole() throws IOException {
     leaveInSpool(lines(11, 12), lines(22, 23), lines(33, 34), lines(44, 45));
     Path file = segments().get(0);
-    String bytes =
-        Files.readString(file, java.nio.charset.StandardCharsets.ISO_8859_1)
-            .replace("\":22}", "\":23}");
-    Files.writeString(
-        file, bytes.substring(0, bytes.length() - 3), java.nio.charset.StandardCharsets.ISO_8859_1);
+    String bytes = Files.readString(file, StandardCharsets.ISO_8859_1).replace("\":22}", "\":23}");
+    Files.writeString(file, bytes.substring(0, bytes.length() - 3), StandardCharsets.ISO_8859_1);
     assertThatThrownBy(rig::drain).hasMessageContaining("missing or damaged in the spool");
     assertThat(rig.reset("intake").loss()).isPresent();
     rig.drain();

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import picocli.CommandLine;
 
 /** The files of a folder, each followed as it grows. */
 public final class FileSource implements Source<FileRange> {
@@ -53,7 +54,7 @@ public final class FileSource implements Source<FileRange> {
             context.stage().name(),
             context.around().err(),
             context.draining()
-                && picocli.CommandLine.Help.Ansi.AUTO.enabled()
+                && CommandLine.Help.Ansi.AUTO.enabled()
                 && context.stage().outputTopic().isPresent());
   }
 

@@ -16,6 +16,7 @@ import dev.lakehop.streaming.stage.Reset;
 import dev.lakehop.streaming.stage.StageContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -123,7 +124,7 @@ public final class Inbox {
       boolean closed =
           context.draining() || (now.get().equals(seen) && entry.quietSince <= closedSince());
       return new Turn.Ready(afresh(entry.known, content), closed);
-    } catch (java.nio.file.AccessDeniedException e) {
+    } catch (AccessDeniedException e) {
       if (context.draining()) {
         throw e;
       }
@@ -237,7 +238,7 @@ public final class Inbox {
 
   LakehopException unreadable(IOException cause) {
     String why =
-        cause instanceof java.nio.file.AccessDeniedException
+        cause instanceof AccessDeniedException
             ? "no permission for " + cause.getMessage()
             : cause.toString();
     return new LakehopException(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,7 @@ public final class ColumnNames {
           name -> name,
           name -> name.strip().toLowerCase(Locale.ROOT),
           name ->
-              GAPS.matcher(java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFC))
+              GAPS.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                   .replaceAll("")
                   .toLowerCase(Locale.ROOT));
 
@@ -95,7 +97,6 @@ public final class ColumnNames {
   }
 
   private static String listed(Stream<String> names) {
-    return org.apache.commons.lang3.StringUtils.abbreviate(
-        names.map(name -> '"' + name + '"').collect(joining(", ")), 300);
+    return StringUtils.abbreviate(names.map(name -> '"' + name + '"').collect(joining(", ")), 300);
   }
 }

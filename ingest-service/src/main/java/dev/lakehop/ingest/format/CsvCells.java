@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
@@ -56,7 +57,7 @@ public final class CsvCells {
   }
 
   private Iterator<Boolean> open(boolean trimming) {
-    return de.siegmar.fastcsv.reader.CsvReader.builder()
+    return CsvReader.builder()
         .fieldSeparator(delimiter)
         .trimWhitespacesAroundQuotes(trimming)
         .skipEmptyLines(false)

@@ -26,8 +26,7 @@ final class JsonReader implements RecordReader {
     }
     InternalRow row = json.read(bytes, start, to);
     UTF8String value = json.standardSpelling();
-    // Whatever prints an object on several lines also breaks the line at one of its braces.
-    boolean printed = isSpace(bytes[start + 1]) || isSpace(bytes[to - 2]);
+    boolean printed = Words.indexOf(bytes, start, to, '\n') < to;
     return out.of(row, printed ? oneLine(value.getBytes()) : value);
   }
 

@@ -2,6 +2,7 @@ package dev.lakehop.ingest.format;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers as spreadsheets write them: with a decimal comma, or with thousands set apart. */
@@ -9,6 +10,11 @@ public final class LocalNumbers {
   private static final Pattern EITHER_WAY = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", ".");
+
+  /** Full-width digits and signs, and the typographer's minus. */
+  private static final String WIDE = "０１２３４５６７８９．，＋－−";
+
+  private static final String NARROW = "0123456789.,+--";
 
   private final @Nullable Character mark;
   private final char delimiter;
@@ -42,7 +48,9 @@ public final class LocalNumbers {
   boolean isPlain(byte[] text, int from, int to) {
     for (int i = from; i < to; i++) {
       byte next = text[i];
-      if ((next < '0' || next > '9') && next != '-' && (next != '.' || !pointIsDecimal)) {
+      if ((next < '0' || next > '9')
+          && (next != '-' || i > from)
+          && (next != '.' || !pointIsDecimal)) {
         return false;
       }
     }
@@ -51,10 +59,11 @@ public final class LocalNumbers {
 
   /** The number with a decimal point and no gaps. Text that is no such number is left as it is. */
   String respell(String written) {
-    String number = written.replace('\u2212', '-');
+    String number = withLeadingMinus(StringUtils.replaceChars(written, WIDE, NARROW));
     Character decimal =
         EITHER_WAY.matcher(number).matches() ? decide(number) : markOf(number).orElse('.');
-    if (!(decimal == '.' ? WITH_POINT : WITH_COMMA).matcher(number).matches()) {
+    if (!(decimal == '.' ? WITH_POINT : WITH_COMMA).matcher(number).matches()
+        || number.chars().noneMatch(Character::isDigit)) {
       return written;
     }
     if (decimal == ',' && delimiter == ',' && mark == null) {
@@ -62,7 +71,8 @@ public final class LocalNumbers {
           "a comma in a file of commas is not taken for a decimal one. Set \"decimal_mark: comma\"");
     }
     StringBuilder plain = new StringBuilder();
-    for (char next : number.toCharArray()) {
+    for (int i = 0; i < number.length(); i++) {
+      char next = number.charAt(i);
       if (next == decimal) {
         plain.append('.');
       } else if ("0123456789-+eE".indexOf(next) >= 0) {
@@ -70,6 +80,14 @@ public final class LocalNumbers {
       }
     }
     return plain.toString();
+  }
+
+  /** Accountants put a negative number in brackets, or its minus behind it. */
+  private static String withLeadingMinus(String number) {
+    if (number.startsWith("(") && number.endsWith(")")) {
+      return "-" + number.substring(1, number.length() - 1);
+    }
+    return number.endsWith("-") ? "-" + number.substring(0, number.length() - 1) : number;
   }
 
   private char decide(String number) {

@@ -86,7 +86,7 @@ public record Rules(
         switch (format) {
           case TEXT -> new TextReader(this);
           case JSON, PARQUET -> new JsonReader(this);
-          case CSV -> new CsvReader(this, from.requireHeader());
+          case CSV -> new CsvRowReader(this, from.requireHeader());
         };
     return new Decoding(charset(from.decoded()), reader);
   }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +64,9 @@ final class HeaderSearch {
 
   Optional<Layout> layout() {
     String delimiters = rules.delimiter() == null ? ",;\t|" : rules.delimiter().toString();
-    for (char delimiter : delimiters.toCharArray()) {
-      if (delimiter == delimiters.charAt(0)
-          || Words.indexOf(head, start, head.length, delimiter) < head.length) {
+    for (int i = 0; i < delimiters.length(); i++) {
+      char delimiter = delimiters.charAt(i);
+      if (i == 0 || Words.indexOf(head, start, head.length, delimiter) < head.length) {
         search(delimiter);
       }
     }
@@ -144,7 +145,7 @@ final class HeaderSearch {
     }
     String line =
         new String(record.bytes(), record.from(), record.to() - record.from(), ISO_8859_1);
-    int spaced = org.apache.commons.lang3.StringUtils.countMatches(line, delimiter + " ");
+    int spaced = StringUtils.countMatches(line, delimiter + " ");
     boolean padded = delimiter != ' ' && spaced > 0 && spaced >= names.size() - 1;
     return new Candidate(
         at((int) record.in.offset(), new CsvHeader(names, delimiter, padded, null)),

@@ -69,6 +69,10 @@ public record Layout(Style style, char newline, int start, @Nullable CsvHeader h
 
   private static Optional<Style> jsonStyle(byte[] head, int start, boolean all) {
     int first = nextToken(head, start);
+    // A comment or a code fence above the JSON is a dead letter, and says nothing of the rest.
+    while (first < head.length && "/#`".indexOf(head[first]) >= 0) {
+      first = nextToken(head, Words.indexOf(head, first, head.length, '\n'));
+    }
     int second = nextToken(head, first + 1);
     if (second >= head.length) {
       return all ? Optional.of(Style.JSON_LINES) : Optional.empty();

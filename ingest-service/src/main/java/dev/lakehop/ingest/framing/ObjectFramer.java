@@ -1,6 +1,7 @@
 package dev.lakehop.ingest.framing;
 
 import dev.lakehop.ingest.format.Decoding;
+import java.nio.charset.StandardCharsets;
 
 /**
  * A record is a JSON object in an array or in a run of objects, on any number of lines. One that is
@@ -18,7 +19,7 @@ public final class ObjectFramer extends Framer {
 
   /** Whether the bytes are an object whose brackets all close, with at most spaces round it. */
   static boolean isWhole(byte[] bytes, int from, int to) {
-    String text = new String(bytes, from, to - from, java.nio.charset.StandardCharsets.ISO_8859_1);
+    String text = new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
     int start = Decoding.afterMark(bytes, from, to) - from;
     int first = text.indexOf('{');
     if (first < 0 || !text.substring(start, first).isBlank()) {

@@ -1,10 +1,12 @@
 package dev.lakehop.ingest.framing;
 
 import dev.lakehop.streaming.codec.Words;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a stream that is in memory, with a count of all that has passed through. */
@@ -68,8 +70,7 @@ public final class Window implements AutoCloseable {
       }
     } catch (IOException e) {
       exhausted = true;
-      damage =
-          e instanceof java.io.EOFException ? "it ends too soon" : String.valueOf(e.getMessage());
+      damage = e instanceof EOFException ? "it ends too soon" : String.valueOf(e.getMessage());
     }
     return end > before;
   }
@@ -135,6 +136,6 @@ public final class Window implements AutoCloseable {
 
   @Override
   public void close() {
-    org.apache.commons.io.IOUtils.closeQuietly(in);
+    IOUtils.closeQuietly(in);
   }
 }

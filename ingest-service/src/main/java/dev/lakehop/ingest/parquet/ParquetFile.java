@@ -25,14 +25,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.SQLConf;
@@ -181,12 +186,8 @@ public final class ParquetFile implements AutoCloseable {
     settings.setBoolean(SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(), true);
     settings.setBoolean(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), true);
     Map<String, String> notes = footer.getFileMetaData().getKeyValueMetaData();
-    var days =
-        org.apache.spark.sql.execution.datasources.DataSourceUtils.datetimeRebaseSpec(
-            notes::get, "CORRECTED");
-    var stamps =
-        org.apache.spark.sql.execution.datasources.DataSourceUtils.int96RebaseSpec(
-            notes::get, "CORRECTED");
+    var days = DataSourceUtils.datetimeRebaseSpec(notes::get, "CORRECTED");
+    var stamps = DataSourceUtils.int96RebaseSpec(notes::get, "CORRECTED");
     long widest =
         footer.getBlocks().stream()
             .mapToLong(group -> group.getTotalByteSize() / group.getRowCount())
@@ -207,7 +208,7 @@ public final class ParquetFile implements AutoCloseable {
           new TaskAttemptContextImpl(settings, new TaskAttemptID()),
           Option.apply(footer));
     } catch (InterruptedException e) {
-      throw new org.apache.kafka.common.errors.InterruptException(e);
+      throw new InterruptException(e);
     }
     return opened;
   }
@@ -238,20 +239,20 @@ public final class ParquetFile implements AutoCloseable {
 
   /** Parquet reports bad pages and a failing disk alike, so only the thrower tells them apart. */
   private static boolean isFaultOfStorage(Throwable failure) {
-    return org.apache.commons.lang3.exception.ExceptionUtils.getThrowableList(failure).stream()
+    return ExceptionUtils.getThrowableList(failure).stream()
         .flatMap(cause -> Stream.of(cause.getStackTrace()))
         .anyMatch(frame -> frame.getClassName().startsWith("org.apache.hadoop.fs."));
   }
 
   private void deleteCopy() {
     if (copy != null) {
-      org.apache.commons.io.FileUtils.deleteQuietly(copy.toFile());
+      FileUtils.deleteQuietly(copy.toFile());
     }
   }
 
   @Override
   public void close() {
-    org.apache.commons.io.IOUtils.closeQuietly(reader);
+    IOUtils.closeQuietly(reader);
     deleteCopy();
   }
 }

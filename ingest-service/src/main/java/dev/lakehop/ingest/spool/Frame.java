@@ -2,7 +2,6 @@ package dev.lakehop.ingest.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lakehop.streaming.codec.Limits;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -21,9 +20,6 @@ public record Frame(Content content, String sender, long firstLine, int lines, b
   private static final int MARKER = 0xFF4C48FE;
   private static final int PREFIX = 12;
   private static final int FIELDS = 15;
-
-  /** No frame is longer. */
-  static final int MOST_BYTES = Limits.RECORD_BYTES + (1 << 20);
 
   /** What the text is. The order is part of the stored format. */
   public enum Content {
@@ -45,7 +41,7 @@ public record Frame(Content content, String sender, long firstLine, int lines, b
         .putShort((short) name.length)
         .put(name)
         .put(text);
-    return out.putInt(8, crc(out.array(), PREFIX, length)).flip();
+    return out.putInt(8, crc(out.slice(PREFIX, length))).flip();
   }
 
   private static byte stored(Content content) {
@@ -61,7 +57,7 @@ public record Frame(Content content, String sender, long firstLine, int lines, b
     int length = in.getInt(at + 4);
     if (length < FIELDS
         || length > in.remaining() - PREFIX
-        || in.getInt(at + 8) != crc(in.array(), at + PREFIX, length)) {
+        || in.getInt(at + 8) != crc(in.slice(at + PREFIX, length))) {
       return null;
     }
     Content content = Content.values()[in.position(at + PREFIX).get()];
@@ -73,9 +69,9 @@ public record Frame(Content content, String sender, long firstLine, int lines, b
     return new Frame(content, new String(name, UTF_8), firstLine, lines, text);
   }
 
-  static int crc(byte[] bytes, int from, int length) {
+  static int crc(ByteBuffer bytes) {
     CRC32C crc = new CRC32C();
-    crc.update(bytes, from, length);
+    crc.update(bytes);
     return (int) crc.getValue();
   }
 }

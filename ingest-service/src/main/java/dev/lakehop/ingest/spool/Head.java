@@ -27,7 +27,7 @@ record Head(UUID id, long released, long synced) {
   static Optional<Head> read(Path spool) throws IOException {
     byte[] bytes = Files.exists(file(spool)) ? Files.readAllBytes(file(spool)) : new byte[0];
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    if (bytes.length < BYTES || in.getInt() != Frame.crc(bytes, 4, bytes.length - 4)) {
+    if (bytes.length < BYTES || in.getInt() != Frame.crc(in.slice())) {
       return Optional.empty();
     }
     if (in.getInt() > FORMAT) {
@@ -44,6 +44,6 @@ record Head(UUID id, long released, long synced) {
         .putLong(id.getLeastSignificantBits())
         .putLong(released)
         .putLong(synced);
-    file.write(out.putInt(0, Frame.crc(out.array(), 4, BYTES - 4)).flip(), 0);
+    file.write(out.putInt(0, Frame.crc(out.slice(4, BYTES - 4))).flip(), 0);
   }
 }

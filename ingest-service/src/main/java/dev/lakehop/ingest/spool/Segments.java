@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /** The files of a spool. Each is named after the offset at which it begins. */
 record Segments(Path folder) {
@@ -73,7 +74,7 @@ record Segments(Path folder) {
       ByteBuffer bytes =
           ByteBuffer.allocate(
               Math.toIntExact(Math.max(0, Math.min(to, start + file.size()) - from)));
-      org.apache.kafka.common.utils.Utils.readFully(file, bytes, from - start);
+      Utils.readFully(file, bytes, from - start);
       return bytes.flip();
     }
   }

@@ -10,6 +10,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ public final class Spool implements AutoCloseable {
     content.write(file);
     file.force(true);
     Segments.sync(segments.folder());
-    Segments.sync(segments.folder().getParent());
+    Segments.sync(segments.folder().resolve(".."));
     return file;
   }
 
@@ -200,7 +201,7 @@ public final class Spool implements AutoCloseable {
         sync();
       } finally {
         synchronized (this) {
-          org.apache.commons.io.IOUtils.closeQuietly(current);
+          IOUtils.closeQuietly(current);
         }
       }
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
     try {
       feeder = context.draining() ? null : feeders.apply(spool);
     } catch (RuntimeException e) {
-      org.apache.kafka.common.utils.Utils.closeQuietly(spool, "the spool");
+      Utils.closeQuietly(spool, "the spool");
       throw e;
     }
   }
@@ -64,12 +65,22 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
     return Range.class;
   }
 
-  @Override
-  public Optional<Range> next() {
+  /** Both callers run only once the ledger knows of the spool. */
+  private void letLinesIn() {
     if (feeder != null && !started) {
       started = true;
       feeder.start();
     }
+  }
+
+  @Override
+  public void starting(Range range) {
+    letLinesIn();
+  }
+
+  @Override
+  public Optional<Range> next() {
+    letLinesIn();
     if (spool.waiting() == 0) {
       return Optional.empty();
     }

@@ -2,11 +2,13 @@ package dev.lakehop.ingest.tree;
 
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.streaming.stage.StageContext;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 
 /** A folder and its sub-folders, less hidden and temporary files. A name is never a pattern. */
 public sealed interface FileTree extends Serializable permits LocalTree, HadoopTree {
@@ -41,10 +43,10 @@ public sealed interface FileTree extends Serializable permits LocalTree, HadoopT
   /** The path for a reader that needs one of Hadoop's, if it can have one. */
   Optional<org.apache.hadoop.fs.Path> forHadoop(String path);
 
-  org.apache.hadoop.conf.Configuration hadoop();
+  Configuration hadoop();
 
   /** A file that stays the same file if it is renamed. */
-  interface OpenFile extends java.io.Closeable {
+  interface OpenFile extends Closeable {
     /** Reads some bytes from a position, or gives -1 at the end. */
     int read(long position, byte[] bytes, int offset, int most) throws IOException;
   }

@@ -1,6 +1,7 @@
 package dev.lakehop.ingest.tree;
 
 import dev.lakehop.pipeline.Location;
+import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ final class HadoopTree implements FileTree {
           if (file.getPos() != position) {
             file.seek(position);
           }
-        } catch (java.io.EOFException pastTheEnd) {
+        } catch (EOFException pastTheEnd) {
           return -1;
         }
         return file.read(bytes, offset, most);

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * A folder on this machine. A path with unusual characters is percent-encoded, as only that keeps
@@ -91,7 +93,7 @@ public record LocalTree(String root, String state) implements FileTree {
   private static Optional<BasicFileAttributes> attributes(Path file) throws IOException {
     try {
       return Optional.of(Files.readAttributes(file, BasicFileAttributes.class));
-    } catch (java.nio.file.AccessDeniedException e) {
+    } catch (AccessDeniedException e) {
       throw e;
     } catch (FileSystemException gone) {
       return Optional.empty();
@@ -162,8 +164,8 @@ public record LocalTree(String root, String state) implements FileTree {
   }
 
   @Override
-  public org.apache.hadoop.conf.Configuration hadoop() {
-    org.apache.hadoop.conf.Configuration settings = new org.apache.hadoop.conf.Configuration(false);
+  public Configuration hadoop() {
+    Configuration settings = new Configuration(false);
     settings.set("fs.file.impl", LocalFiles.class.getName());
     return settings;
   }

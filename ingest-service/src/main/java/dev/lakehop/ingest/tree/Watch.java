@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Hears from the kernel which files of a local tree change, so that a batch need not list the
@@ -127,6 +128,6 @@ public final class Watch implements AutoCloseable {
 
   @Override
   public void close() {
-    org.apache.commons.io.IOUtils.closeQuietly(service);
+    IOUtils.closeQuietly(service);
   }
 }

@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a CSV row into a JSON object. Columns that are not declared travel along as strings. */
-final class CsvReader implements RecordReader {
+final class CsvRowReader implements RecordReader {
   private final CsvHeader header;
   private final CsvCells cells;
   private final CsvColumn[] columns;
@@ -28,7 +28,7 @@ final class CsvReader implements RecordReader {
   private final Outgoing out;
   private final Bytes value = new Bytes(256);
 
-  CsvReader(Rules rules, CsvHeader header) {
+  CsvRowReader(Rules rules, CsvHeader header) {
     this.header = header;
     StructType declared = rules.shape().columns();
     ColumnNames match = new ColumnNames(declared, header.names());
