@@ -238,6 +238,13 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Tests that need outside programs, which deploy/tests/install provides. -->
+    <profile>
+      <id>deployment</id>
+      <modules>
+        <module>deploy/tests</module>
+      </modules>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
