@@ -8,6 +8,7 @@ import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -107,6 +108,11 @@ public final class LedgerState {
   /** The latest finished batches, oldest first. */
   public List<Entry.Done> history() {
     return List.copyOf(done.values());
+  }
+
+  /** The last finished batch. Any thread may ask. */
+  public Optional<Entry.Done> lastDone() {
+    return Optional.ofNullable(done.lastEntry()).map(Map.Entry::getValue);
   }
 
   public List<Entry.Restart> restarts() {

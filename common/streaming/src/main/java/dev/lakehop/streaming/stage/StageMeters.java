@@ -2,11 +2,10 @@ package dev.lakehop.streaming.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.Ingest;
-import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Counts;
+import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.metrics.LagClock;
 import dev.lakehop.streaming.metrics.Sampled;
 import io.micrometer.core.instrument.Counter;
@@ -60,13 +59,18 @@ final class StageMeters {
             .serviceLevelObjectives(BUCKETS)
             .tags(context.tags())
             .register(registry);
-    String unit = lagUnit(context.stage());
+    String unit = context.stage() instanceof Ingest ? "bytes" : "records";
     Gauge.builder("lakehop.lag." + unit, source::backlog)
         .description("Input that waits, in " + unit)
         .tags(context.tags())
         .register(registry);
     Gauge.builder("lakehop.lag.seconds", () -> lag().toMillis() / 1000.0)
         .description("How long the oldest input that waits has been waiting")
+        .tags(context.tags())
+        .register(registry);
+    Gauge.builder("lakehop.commit.age", () -> commitAge(context.ledger()))
+        .description("Time since the last batch was committed, by this process or an earlier one")
+        .baseUnit("seconds")
         .tags(context.tags())
         .register(registry);
     if (flow.query().filter(Flow.Query::stateful).isPresent()) {
@@ -78,6 +82,13 @@ final class StageMeters {
     }
   }
 
+  private static double commitAge(LedgerState ledger) {
+    return ledger
+        .lastDone()
+        .map(done -> (System.currentTimeMillis() - done.millis()) / 1000.0)
+        .orElse(Double.NaN);
+  }
+
   /** Executors hold the state, and all of them store it in the stage's folder. */
   private static Sampled<Double> stateSize(StageContext context) {
     Path folder = new Path(context.folder().qualified());
@@ -86,10 +97,6 @@ final class StageMeters {
         Duration.ofSeconds(30),
         () ->
             (double) folder.getFileSystem(context.hadoop()).getContentSummary(folder).getLength());
-  }
-
-  private static String lagUnit(Stage stage) {
-    return stage instanceof Ingest ? "bytes" : stage instanceof Export ? "commits" : "records";
   }
 
   /** Looks at the backlog. Doing so round each batch tells what arrives from what is taken. */
