@@ -35,6 +35,7 @@ final class ApiServer {
             List.of("--bind-address=127.0.0.1", "--advertise-address=127.0.0.1"),
             List.of("--secure-port=" + port, "--endpoint-reconciler-type=none"),
             List.of("--service-cluster-ip-range=10.0.0.0/24", "--authorization-mode=RBAC"),
+            "--watch-cache=false",
             "--token-auth-file=" + machine.write("tokens", token + ",admin,1,system:masters\n"),
             "--service-account-issuer=" + url(),
             "--service-account-key-file=" + key,

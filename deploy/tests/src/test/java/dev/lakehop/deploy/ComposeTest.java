@@ -81,7 +81,8 @@ class ComposeTest {
           .contains("\"amount\":12.50");
     }
     assertThat(compose.addresses().values()).allMatch(Loopback::isReady);
-    assertThat(prometheus.query("lakehop_spool_size_bytes")).hasSize(1);
+    assertThat(prometheus.query("lakehop_spool_size_bytes / lakehop_spool_capacity_bytes"))
+        .hasSize(1);
     assertThat(stages).allMatch(stage -> stage.stop() == 0);
   }
 }

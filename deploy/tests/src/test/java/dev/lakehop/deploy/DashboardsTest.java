@@ -74,8 +74,9 @@ class DashboardsTest {
         .map(query -> query.replace("$__rate_interval", "1m"));
   }
 
+  /** The demo has no socket, so the spool's metrics are looked for in {@link ComposeTest}. */
   private static Stream<String> alertMetrics() {
-    return Pattern.compile("lakehop_\\w+")
+    return Pattern.compile("lakehop_(?!spool)\\w+")
         .matcher(Machine.read(Prometheus.FOLDER.resolve("alerts.yml")))
         .results()
         .map(java.util.regex.MatchResult::group);
