@@ -159,8 +159,7 @@ final class CaseRun {
     StructType all;
     List<String> actual;
     if (stage instanceof Write write) {
-      Dataset<Row> table =
-          around.spark().get().read().format("hudi").load(write.to().path().qualified());
+      Dataset<Row> table = PipelineTables.read(around, write);
       all = table.schema();
       actual = table.toJSON().collectAsList();
     } else {

@@ -83,10 +83,7 @@ final class DemoCommand implements Callable<Integer> {
             .orderBy("region"));
     System.out.printf("%nThe latest state of each order, from the Hudi table \"orders\":%n");
     table.print(
-        spark
-            .read()
-            .format("hudi")
-            .load(around.pipeline().stages(Write.class).get(0).to().path().qualified())
+        PipelineTables.read(around, around.pipeline().stages(Write.class).get(0))
             .groupBy("order_status")
             .count()
             .orderBy("order_status"));

@@ -13,6 +13,7 @@ import dev.lakehop.pipeline.Write;
 import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.host.Checks;
 import dev.lakehop.streaming.host.Services;
+import dev.lakehop.streaming.stage.Surroundings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,6 +44,14 @@ final class PipelineTables {
     this.pipeline = pipeline;
     this.spark = spark;
     this.sql = sql;
+  }
+
+  /** One table of the pipeline, under its declared column names. */
+  static Dataset<Row> read(Surroundings around, Write writer) {
+    SparkSession spark = around.spark().get();
+    Location path = writer.to().path();
+    return new PipelineTables(around.pipeline(), spark, new LakeSql(spark))
+        .table(path.lastSegment(), List.of(path), false);
   }
 
   /** Hudi's own columns are shown only to a script that names one. */
