@@ -35,6 +35,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
     <spark.version>3.5.10</spark.version>
+    <scala.version>2.13.8</scala.version>
     <hudi.version>1.1.1</hudi.version>
     <!-- Spark 3.5 cannot use a 4.x client; this one talks to 4.x brokers. -->
     <kafka.version>3.9.2</kafka.version>
@@ -113,6 +114,12 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <!-- Spark's own. One of its dependencies asks for an older one, which would be nearer. -->
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>${scala.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -51,6 +51,7 @@
   <!-- The server's jars stay off every other class path: they are optional, and copied to target/server. -->
   <properties>
     <kafka.version>4.4.0</kafka.version>
+    <scala.version>2.13.18</scala.version>
   </properties>
 
   <build>
