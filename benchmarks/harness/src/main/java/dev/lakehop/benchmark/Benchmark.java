@@ -128,6 +128,9 @@ public final class Benchmark implements Callable<Integer> {
         allWell &= compare(workload, stock);
       }
       return allWell ? 0 : 1;
+    } catch (Failure e) {
+      System.err.println("Cannot start the broker: " + e.getMessage());
+      return 1;
     } finally {
       if (data == null) {
         FileUtils.deleteDirectory(folder.toFile());
