@@ -57,8 +57,8 @@ class PartitionTest extends LakeTest {
 
     assertThat(rows("id", "day", "t", "local", "price", "ok", "s"))
         .containsExactlyInAnyOrder(
-            "1,2024-01-03,2024-01-03T10:20:30.500Z,2024-05-06T07:08:09,1.50,true,x",
-            "2,2024-01-02,2024-01-02T10:20:30.500Z,2024-05-06T07:08:09,1.50,true,x",
+            "1,2024-01-03,2024-01-03 10:20:30.5,2024-05-06T07:08:09,1.50,true,x",
+            "2,2024-01-02,2024-01-02 10:20:30.5,2024-05-06T07:08:09,1.50,true,x",
             "3,null,null,null,null,null,null");
     Map<String, String> found =
         Map.of(
