@@ -36,25 +36,31 @@ public final class Resets {
         Reset reset = service.reset(service.kind().cast(stage), context);
         requireAccepted(reset, acceptLoss);
         reset.action().run();
-        boolean drops = reset.dropsOpenBatch() && state.openPlan().isPresent();
-        String loss =
-            Stream.concat(
-                    state.restarts().stream()
-                        .filter(r -> r.nextBatch() == state.nextBatch())
-                        .map(Entry.Restart::loss),
-                    reset.loss().stream())
-                .filter(text -> !text.isEmpty())
-                .collect(joining("; "));
-        long replayedTo = reset.rereads() ? endOfDeadLetters(around) : state.replayedTo();
-        ledger.write(
-            new Entry.Restart(
-                state.nextBatch() + (drops ? 1 : 0), System.currentTimeMillis(), loss, replayedTo));
+        record(around, ledger, reset);
         ledger.awaitVisible();
         return reset;
       } catch (Exception e) {
         throw Failures.explain(stage, e);
       }
     }
+  }
+
+  /** Stores a reset that has been carried out, with the notes that it changed. */
+  static void record(Surroundings around, Ledger ledger, Reset reset) {
+    LedgerState state = ledger.state();
+    boolean drops = reset.dropsOpenBatch() && state.openPlan().isPresent();
+    String loss =
+        Stream.concat(
+                state.restarts().stream()
+                    .filter(r -> r.nextBatch() == state.nextBatch())
+                    .map(Entry.Restart::loss),
+                reset.loss().stream())
+            .filter(text -> !text.isEmpty())
+            .collect(joining("; "));
+    long replayedTo = reset.rereads() ? endOfDeadLetters(around) : state.replayedTo();
+    ledger.write(
+        new Entry.Restart(
+            state.nextBatch() + (drops ? 1 : 0), System.currentTimeMillis(), loss, replayedTo));
   }
 
   private static long endOfDeadLetters(Surroundings around) {

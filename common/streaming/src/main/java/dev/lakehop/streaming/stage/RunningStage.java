@@ -93,6 +93,7 @@ public final class RunningStage {
         Ledger.take(around.kafka(), around.topics(), StageId.of(around.pipeline(), stage))) {
       StageContext context =
           new StageContext(around, stage, service.name(), ledger.state(), controls);
+      context.hold(ledger);
       Counts before = ledger.state().total();
       try (AutoCloseable folder = StateFolder.lock(context)) {
         run(service.open(service.kind().cast(stage), context), context, ledger);

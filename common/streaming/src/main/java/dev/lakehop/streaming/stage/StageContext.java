@@ -1,9 +1,12 @@
 package dev.lakehop.streaming.stage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.codec.Shape;
+import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.ledger.StageId;
@@ -33,6 +36,7 @@ public final class StageContext {
   private final LedgerState ledger;
   private final Controls controls;
   private @Nullable SparkSession session;
+  private @Nullable Ledger held;
 
   public StageContext(
       Surroundings around, Stage stage, String service, LedgerState ledger, Controls controls) {
@@ -111,6 +115,17 @@ public final class StageContext {
   /** The labels of every metric of this stage. */
   public Tags tags() {
     return Labels.of(pipeline(), stage.name(), service);
+  }
+
+  void hold(Ledger taken) {
+    held = taken;
+  }
+
+  /** Lets a stage that is being opened reset itself, where that loses nothing. */
+  public void reset(Reset reset) {
+    say(reset.effect());
+    reset.action().run();
+    Resets.record(around, requireNonNull(held), reset);
   }
 
   /** Tells the person who runs the stage something, in one line. */
