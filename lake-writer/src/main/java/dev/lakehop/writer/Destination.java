@@ -57,16 +57,45 @@ final class Destination {
     return stage.to() instanceof Write.Hudi ? History.head(folder) : ParquetTable.head(folder);
   }
 
+  /**
+   * The reader of a stage that starts. If the table was restored or removed, the ledger follows.
+   */
+  TopicReader resume(Optional<Head> table) {
+    if (context.ledger().lastPlan().isEmpty()) {
+      return readerAt(table);
+    }
+    Optional<TopicPosition> done = Optional.of(reader().position());
+    TopicReader reader = readerAt(table);
+    if (!table.map(Head::position).equals(done)) {
+      String effect =
+          table.isEmpty()
+              ? "the table %s is gone, so it is written anew from what the topic still has"
+              : "the table %s is not as this stage left it, so it goes on from what the table holds";
+      context.reset(
+          new Reset(
+              effect.formatted(folder.location()),
+              Optional.empty(),
+              true,
+              table.isEmpty(),
+              () -> {}));
+    }
+    return reader;
+  }
+
+  private TopicReader reader() {
+    return new TopicReader(context, stage.from(), ROWS_PER_BATCH);
+  }
+
   /** A reader that goes on from what the table holds, whatever the ledger says. */
-  TopicReader readerAt(Optional<Head> table) {
-    TopicReader reader = new TopicReader(context, stage.from(), ROWS_PER_BATCH);
+  private TopicReader readerAt(Optional<Head> table) {
+    TopicReader reader = reader();
     table.ifPresentOrElse(head -> reader.moveTo(head.position()), reader::rewind);
     return reader;
   }
 
   TopicReader observedReader() {
     return Publisher.isBehind(folder, context.notes()) && context.ledger().nextBatch() > 0
-        ? new TopicReader(context, stage.from(), ROWS_PER_BATCH)
+        ? reader()
         : readerAt(head());
   }
 
@@ -108,7 +137,7 @@ final class Destination {
                 ? HudiAudit.of(context, folder)
                 : ParquetAudit.of(context, folder));
     // The ledger was read before the table, so a running stage's table may be ahead of it.
-    TopicPosition done = new TopicReader(context, stage.from(), ROWS_PER_BATCH).position();
+    TopicPosition done = reader().position();
     if (!behind && context.ledger().nextBatch() > 0) {
       findings.add(compare(head().orElseThrow().position(), done));
     }

@@ -55,7 +55,7 @@ public final class LakeWriter implements Service<Write> {
 
     Optional<Head> found = table.head();
     TableColumns columns = found.map(design::columns).orElseGet(design::columns);
-    TopicReader topic = destination.readerAt(found);
+    TopicReader topic = destination.resume(found);
     Head head = new Head(columns, design.layout(), topic.position());
     table.declare(head);
 

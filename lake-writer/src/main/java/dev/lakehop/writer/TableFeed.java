@@ -8,7 +8,6 @@ import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Sink;
 import dev.lakehop.streaming.stage.Source;
 import dev.lakehop.streaming.stage.StageContext;
-import dev.lakehop.streaming.topic.TopicPosition;
 import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.streaming.topic.TopicReader;
 import dev.lakehop.writer.change.ChangeDecoder;
@@ -45,7 +44,7 @@ final class TableFeed implements Source<TopicRange> {
 
   Sink sink() {
     return (batch, changes) -> {
-      TopicRange range = due(Json.read(batch.plan().range(), TopicRange.class));
+      TopicRange range = Json.read(batch.plan().range(), TopicRange.class);
       Publication publication = publisher.begin();
       long rows = table.stage(publication, batch, range, changes);
       staged = publication;
@@ -75,26 +74,16 @@ final class TableFeed implements Source<TopicRange> {
     return topic.empty();
   }
 
-  /** The table rules: a range that was planned before it was restored or removed is void. */
-  private TopicRange due(TopicRange planned) {
-    TopicPosition at = topic.position();
-    boolean follows =
-        at.topicId().equals(planned.topicId())
-            && at.offsets().size() <= planned.from().size()
-            && at.widenedTo(planned.from().size()).equals(planned.from());
-    return follows ? planned : new TopicRange(at.topicId(), at.offsets(), at.offsets());
-  }
-
   @Override
   public JavaRDD<InternalRow> read(TopicRange range, Reading reading) {
     RowPlan rows = plan;
-    return topic.read(due(range), reading, partition -> new ChangeDecoder(rows));
+    return topic.read(range, reading, partition -> new ChangeDecoder(rows));
   }
 
   @Override
   public List<Span> finish(TopicRange range, List<String> reports) {
     publisher.propose(requireNonNull(staged));
-    return topic.finish(due(range));
+    return topic.finish(range);
   }
 
   @Override

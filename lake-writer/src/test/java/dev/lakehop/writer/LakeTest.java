@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.pipeline.Write;
+import dev.lakehop.streaming.host.Services;
+import dev.lakehop.streaming.host.StageHost;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.spark.Seqs;
@@ -84,6 +86,11 @@ abstract class LakeTest {
   void send(List<Message> messages) {
     rig.produce("$in", messages);
     rig.drain("store");
+  }
+
+  void drainInterrupted(Runnable beforeDecision, Runnable afterDecision) {
+    Services interrupted = Services.of(new Interrupted(beforeDecision, afterDecision));
+    new StageHost(rig.surroundings(), interrupted, rig.pipeline().stages(), true).run();
   }
 
   Path lake() {

@@ -8,10 +8,11 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import java.util.function.Consumer;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
-import scala.Tuple2;
+import org.jspecify.annotations.Nullable;
+import scala.Product2;
 
 /**
  * One shard's part of a batch, in source order: first every change's heading, then the row of each
@@ -20,34 +21,57 @@ import scala.Tuple2;
 public final class Arrivals {
   private static final Action[] ACTIONS = Action.values();
 
-  private final PeekingIterator<Tuple2<Long, byte[]>> blocks;
+  private final PeekingIterator<Product2<Integer, byte[]>> blocks;
   private final Map<UTF8String, Integer> folderIds = new HashMap<>();
   private final List<String> folders = new ArrayList<>();
   private ByteBuffer block = ByteBuffer.allocate(0);
   private Action action = Action.PUT;
+  private @Nullable Consumer<List<UTF8String>> preview;
   private int keyAt;
   private int orderAt;
   private int folderAt;
 
-  public Arrivals(Iterator<Tuple2<Long, byte[]>> blocks) {
+  public Arrivals(Iterator<Product2<Integer, byte[]>> blocks) {
     this.blocks = Iterators.peekingIterator(blocks);
   }
 
   /** Steps to the next heading, if there is one. */
   public boolean nextHeading() {
     if (!block.hasRemaining()) {
-      if (!blocks.hasNext() || (blocks.peek()._1() & ChangeBlocks.ROWS) != 0) {
+      if (!blocks.hasNext() || blocks.peek()._1() % ChangeBlocks.LANES != 0) {
         return false;
       }
       block = ByteBuffer.wrap(blocks.next()._2());
+      if (preview != null) {
+        preview.accept(keysAhead());
+      }
     }
+    step();
+    return true;
+  }
+
+  /** Shows the keys of the coming headings, a block at a time, before they are stepped to. */
+  public void preview(Consumer<List<UTF8String>> keys) {
+    preview = keys;
+  }
+
+  private List<UTF8String> keysAhead() {
+    List<UTF8String> keys = new ArrayList<>();
+    while (block.hasRemaining()) {
+      step();
+      keys.add(key());
+    }
+    block.rewind();
+    return keys;
+  }
+
+  private void step() {
     action = ACTIONS[block.get()];
     keyAt = skipPart();
     orderAt = skipPart();
     if (action == Action.PUT) {
       folderAt = skipPart();
     }
-    return true;
   }
 
   public Action action() {
@@ -80,13 +104,13 @@ public final class Arrivals {
     return folders;
   }
 
-  /** Points {@code row} at the next put's row. The headings must all have been read. */
-  public void nextRow(UnsafeRow row) {
+  /** Points the view at the next put. The headings must all have been read. */
+  public void nextPut(Put put) {
     if (!block.hasRemaining()) {
       block = ByteBuffer.wrap(blocks.next()._2());
     }
     int at = skipPart();
-    row.pointTo(block.array(), (long) Platform.BYTE_ARRAY_OFFSET + at, block.position() - at);
+    put.pointTo(block.array(), (long) Platform.BYTE_ARRAY_OFFSET + at, block.position() - at);
   }
 
   private int skipPart() {

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.Ints;
+import dev.lakehop.writer.change.Put;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
 import org.apache.spark.util.collection.unsafe.sort.UnsafeSorterIterator;
@@ -30,8 +31,7 @@ public final class Fanout {
     /** How many rows it will get. */
     int rows();
 
-    /** Takes a row, and its number among the puts of the batch. */
-    void write(UnsafeRow row, int put) throws IOException;
+    void write(Put put) throws IOException;
 
     void finish() throws IOException;
   }
@@ -50,19 +50,20 @@ public final class Fanout {
         .sorted(Comparator.comparingInt(i -> -targets.get(i).rows()))
         .limit(OPEN_AT_ONCE)
         .forEach(i -> open[i] = true);
-    UnsafeRow row = new UnsafeRow(columns);
+    Put row = new Put(columns);
     UnsafeExternalSorter waiting = targets.size() > OPEN_AT_ONCE ? sorter() : null;
     for (int put = 0; put < targetOfPut.size(); put++) {
-      arrivals.nextRow(row);
+      arrivals.nextPut(row);
       int target = targetOfPut.get(put);
       if (target != NOWHERE && open[target]) {
-        targets.get(target).write(row, put);
+        targets.get(target).write(row);
       } else if (target != NOWHERE) {
+        UTF8String bytes = row.bytes();
         requireNonNull(waiting)
             .insertRecord(
-                row.getBaseObject(),
-                row.getBaseOffset(),
-                row.getSizeInBytes(),
+                bytes.getBaseObject(),
+                bytes.getBaseOffset(),
+                bytes.numBytes(),
                 (long) target << Integer.SIZE | put,
                 false);
       }
@@ -83,12 +84,12 @@ public final class Fanout {
     }
   }
 
-  private static void drain(UnsafeSorterIterator sorted, UnsafeRow row, Target target)
+  private static void drain(UnsafeSorterIterator sorted, Put row, Target target)
       throws IOException {
     for (int left = target.rows(); left > 0; left--) {
       sorted.loadNext();
       row.pointTo(sorted.getBaseObject(), sorted.getBaseOffset(), sorted.getRecordLength());
-      target.write(row, (int) sorted.getKeyPrefix());
+      target.write(row);
     }
     target.finish();
   }

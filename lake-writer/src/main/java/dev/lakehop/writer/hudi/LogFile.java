@@ -2,13 +2,16 @@ package dev.lakehop.writer.hudi;
 
 import com.google.common.collect.Lists;
 import dev.lakehop.lake.table.TableFile;
-import dev.lakehop.writer.files.ParquetFormat;
+import dev.lakehop.writer.files.ParquetFile;
+import dev.lakehop.writer.files.RowFile;
 import dev.lakehop.writer.index.GroupChange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -32,23 +35,26 @@ import org.jspecify.annotations.Nullable;
  * from Spark's form to Parquet, where Hudi's own handle would wrap and copy each one.
  */
 final class LogFile implements RowFile {
-  private static final int ROWS_BETWEEN_CHECKS = 64;
+
   private static final int DELETES_PER_BLOCK = 100_000;
 
   private final Writing writing;
-  private final ParquetFormat.Writers writers;
+  private final Function<OutputStream, ParquetFile> blocks;
   private final GroupChange change;
   private final HoodieStorage storage;
   private final Path path;
   private final FSDataOutputStream out;
   private final ByteArrayOutputStream content = new ByteArrayOutputStream();
-  private @Nullable BaseFile block;
-  private int rows;
+  private @Nullable ParquetFile block;
 
-  LogFile(Writing writing, ParquetFormat.Writers writers, GroupChange change, String staged)
+  LogFile(
+      Writing writing,
+      Function<OutputStream, ParquetFile> blocks,
+      GroupChange change,
+      String staged)
       throws IOException {
     this.writing = writing;
-    this.writers = writers;
+    this.blocks = blocks;
     this.change = change;
     path = writing.staging().inTable(staged);
     storage = new HoodieHadoopStorage(path.getFileSystem(writing.staging().hadoop()));
@@ -56,13 +62,12 @@ final class LogFile implements RowFile {
   }
 
   @Override
-  public void write(InternalRow row) throws IOException {
+  public void write(InternalRow leading, InternalRow row) throws IOException {
     if (block == null) {
-      block = new BaseFile(writers, content);
+      block = blocks.apply(content);
     }
-    block.write(row);
-    if (++rows % ROWS_BETWEEN_CHECKS == 0
-        && block.bytesSoFar() >= writing.format().rowGroupBytes()) {
+    block.write(leading, row);
+    if (block.bytes() >= writing.format().rowGroupBytes()) {
       endBlock();
     }
   }

@@ -6,7 +6,8 @@ import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.lake.table.TableFile;
 import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.writer.design.Evolution;
-import dev.lakehop.writer.files.ParquetFormat;
+import dev.lakehop.writer.files.ParquetFile;
+import dev.lakehop.writer.files.ParquetSchema;
 import dev.lakehop.writer.files.Staging;
 import dev.lakehop.writer.index.KeyMap;
 import dev.lakehop.writer.inventory.DataFile;
@@ -24,11 +25,8 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -59,6 +57,9 @@ final class Merge {
         file.deleted().forEach(gone -> seen.add(gone, 0));
         file.moved().forEach(gone -> seen.add(gone, 0));
         try (ParquetRows rows = new ParquetRows(table.hadoop(), file, wanted)) {
+          if (keyed) {
+            rows.preview(key, seen::expect);
+          }
           while (rows.hasNext()) {
             InternalRow row = rows.next();
             if (!keyed || isFirst(row.getUTF8String(key), seen, data.base())) {
@@ -110,10 +111,10 @@ final class Merge {
         .parallelize(shares, shares.size())
         .flatMap(
             share -> {
-              ParquetFormat.Writers writers = writing.writers();
+              ParquetSchema schema = writing.schema();
               List<GroupWrite.Staged> written = new ArrayList<>();
               for (FileGroup group : share) {
-                written.add(rewrite(writing, writers, readable, group));
+                written.add(rewrite(writing, schema, readable, group));
               }
               return written.iterator();
             })
@@ -121,32 +122,28 @@ final class Merge {
   }
 
   private static GroupWrite.Staged rewrite(
-      Writing writing, ParquetFormat.Writers writers, StructType readable, FileGroup group)
+      Writing writing, ParquetSchema schema, StructType readable, FileGroup group)
       throws IOException {
     String name = writing.baseName(group.id());
     StructType form = writing.columns().inFiles();
     List<Expression> cells = new ArrayList<>();
-    for (int i = 0; i < form.size(); i++) {
+    for (int i = TableColumns.META.size(); i < form.size(); i++) {
       Expression cell = new BoundReference(i, readable.apply(i).dataType(), true);
       DataType type = form.apply(i).dataType();
       cells.add(type.equals(cell.dataType()) ? cell : TableColumns.convert(cell, type));
     }
-    // A reference, and not a literal, so that all groups share one compiled projection.
-    cells.set(
-        HoodieRecord.FILENAME_META_FIELD_ORD,
-        new BoundReference(form.size(), DataTypes.StringType, false));
     UnsafeProjection convert = UnsafeProjection.create(Seqs.of(cells));
-    InternalRow fileName = new GenericInternalRow(new Object[] {UTF8String.fromString(name)});
-    JoinedRow named = new JoinedRow();
     String staged = writing.staging().newFile();
-    BaseFile base = new BaseFile(writers, writing.staging().create(staged));
+    ParquetFile base =
+        new ParquetFile(
+            schema, Writing.constants(group.id(), name), writing.staging().create(staged));
     long rows =
         read(
             writing.staging(),
             group,
             readable,
             writing.columns().keyed(),
-            row -> base.write(convert.apply(named.apply(row, fileName))));
+            row -> base.write(row, convert.apply(row)));
     DataFile file = new DataFile(group.id().path(name), writing.instant(), base.finish(), rows);
     return new GroupWrite.Staged(new GroupWrite(group.id(), file, Tally.NONE), staged);
   }

@@ -7,7 +7,7 @@ import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.Ints;
 import dev.lakehop.writer.change.Shard;
 import dev.lakehop.writer.files.Fanout;
-import dev.lakehop.writer.files.ParquetFormat;
+import dev.lakehop.writer.files.ParquetSchema;
 import dev.lakehop.writer.files.Staging;
 import dev.lakehop.writer.index.Deletes;
 import dev.lakehop.writer.index.Judge;
@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -68,8 +68,7 @@ record ShardTask(Lease lease, Writing writing, String orderBy, String deletesFol
       KeyIndex index = loan.get(KeyIndex::new);
       index.catchUp(state, staging, writing.columns(), orderBy);
       Judge judge = new Judge(index, placement);
-      List<GroupWrite.Staged> files =
-          write(shard, arrivals, judge.judge(arrivals), placement, judge::keyOf);
+      List<GroupWrite.Staged> files = write(shard, arrivals, judge.judge(arrivals), placement);
       String staged = staging.newFile();
       String path = "%s/%s-%d".formatted(deletesFolder, writing.instant(), shard.number());
       DeletesFile deletes =
@@ -83,29 +82,25 @@ record ShardTask(Lease lease, Writing writing, String orderBy, String deletesFol
   }
 
   private Result append(Shard shard, Arrivals arrivals, Placement placement) throws IOException {
-    Bytes key = new Bytes(48).add(writing.instant() + "_" + shard.number() + "_");
-    int prefix = key.size();
-    IntFunction<UTF8String> keys =
-        put -> {
-          key.truncate(prefix);
-          return key.addNumber(put).view();
-        };
     List<GroupWrite.Staged> files =
-        write(shard, arrivals, placement.appendAll(arrivals), placement, keys);
+        write(shard, arrivals, placement.appendAll(arrivals), placement);
     return new Result(shard, executor(), files, null, "");
   }
 
   private List<GroupWrite.Staged> write(
-      Shard shard,
-      Arrivals arrivals,
-      Ints targets,
-      Placement placement,
-      IntFunction<UTF8String> keys)
-      throws IOException {
-    ParquetFormat.Writers writers = writing.writers();
+      Shard shard, Arrivals arrivals, Ints targets, Placement placement) throws IOException {
+    ParquetSchema schema = writing.schema();
+    Bytes key = new Bytes(48).add(writing.instant() + "_" + shard.number() + "_");
+    int prefix = key.size();
+    long[] next = {0};
+    Supplier<UTF8String> keys =
+        () -> {
+          key.truncate(prefix);
+          return key.addNumber(next[0]++).view();
+        };
     List<GroupWriter> groups =
         placement.changes().stream()
-            .map(change -> new GroupWriter(writing, writers, shard, change, keys))
+            .map(change -> new GroupWriter(writing, schema, shard, change, keys))
             .toList();
     Fanout.write(arrivals, writing.columns().stored().size(), targets, groups);
     return groups.stream().map(GroupWriter::written).toList();

@@ -28,7 +28,6 @@ public final class Judge {
 
   // One place for each put.
   private final Ints targets = new Ints();
-  private final Ints addressOfPut = new Ints();
 
   private final Ints remembered = new Ints();
 
@@ -42,16 +41,12 @@ public final class Judge {
    * Judges all from the present heading on, and tells each put's place among the changed groups.
    */
   public Ints judge(Arrivals arrivals) {
+    arrivals.preview(keys::expect);
     do {
       hear(arrivals);
     } while (arrivals.nextHeading());
     settle(arrivals.folders());
     return targets;
-  }
-
-  /** The record key of a put that has won. */
-  public UTF8String keyOf(int put) {
-    return keys.key(addressOfPut.get(put));
   }
 
   /** The addresses of the keys whose delete is now to be remembered, or forgotten. */
@@ -65,7 +60,6 @@ public final class Judge {
     int put = targets.size();
     if (action == Action.PUT) {
       targets.add(Fanout.NOWHERE);
-      addressOfPut.add(0);
     }
     int address = keys.add(change.key(), order.numBytes());
     int number = keys.number(address);
@@ -150,7 +144,7 @@ public final class Judge {
 
   private void write(int place, int target, int group) {
     targets.set(winners.get(place), target);
-    addressOfPut.set(winners.get(place), addresses.get(place));
+
     keys.setNumber(addresses.get(place), group);
   }
 }

@@ -101,6 +101,7 @@ public final class KeyIndex implements AutoCloseable {
     int orderBy = wanted.size() > 1 ? 1 : -1;
     Bytes order = new Bytes(16);
     try (ParquetRows rows = new ParquetRows(table.hadoop(), file, wanted)) {
+      rows.preview(0, keys::expect);
       while (rows.hasNext()) {
         InternalRow row = rows.next();
         UTF8String key = row.getUTF8String(0);

@@ -42,6 +42,9 @@ public final class KeyMap implements AutoCloseable {
   private int slot;
   private long bytes;
 
+  /** Keeps the compiler from removing the reads of {@link #expect}. */
+  int touched;
+
   public int size() {
     return size;
   }
@@ -69,12 +72,32 @@ public final class KeyMap implements AutoCloseable {
     return slots[slot] != 0;
   }
 
+  /**
+   * Brings the memory of keys that are about to be looked up into the cache. Here the processor
+   * waits for many of them at once, where each look-up alone would wait twice in turn.
+   */
+  public void expect(List<UTF8String> keys) {
+    int[] places = new int[keys.size()];
+    for (int i = 0; i < places.length; i++) {
+      places[i] = hash(keys.get(i)) & (slots.length - 1);
+    }
+    for (int i = 0; i < places.length; i++) {
+      places[i] = (int) slots[places[i]];
+    }
+    for (int i = 0; i < places.length && size > 0; i++) {
+      touched += number(places[i]);
+    }
+  }
+
+  private int hash(UTF8String key) {
+    return Murmur3_x86_32.hashUnsafeBytes2(
+            key.getBaseObject(), key.getBaseOffset(), key.numBytes(), seed)
+        | Integer.MIN_VALUE;
+  }
+
   /** Moves to the key's slot, or to the free one that it would get. */
   private int probe(UTF8String key) {
-    int hash =
-        Murmur3_x86_32.hashUnsafeBytes2(
-                key.getBaseObject(), key.getBaseOffset(), key.numBytes(), seed)
-            | Integer.MIN_VALUE;
+    int hash = hash(key);
     int mask = slots.length - 1;
     int at = hash & mask;
     while (slots[at] != 0 && !((int) (slots[at] >> Integer.SIZE) == hash && holds(at, key))) {

@@ -9,9 +9,8 @@ import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.ChangeBlocks;
 import dev.lakehop.writer.design.Head;
 import dev.lakehop.writer.files.Io;
-import dev.lakehop.writer.files.ParquetFormat;
+import dev.lakehop.writer.files.ParquetFile;
 import dev.lakehop.writer.files.Staging;
-import dev.lakehop.writer.files.StreamFile;
 import dev.lakehop.writer.files.TaskSettings;
 import dev.lakehop.writer.publish.Formats;
 import dev.lakehop.writer.publish.LakeTable;
@@ -21,8 +20,8 @@ import dev.lakehop.writer.publish.TableFolder;
 import dev.lakehop.writer.publish.Versions;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.spark.api.java.JavaRDD;
@@ -94,10 +93,8 @@ public final class ParquetTable implements LakeTable {
     ByteArrayOutputStream empty = new ByteArrayOutputStream();
     Io.run(
         () ->
-            ParquetFormat.DEFAULT
-                .writers(folder.hadoop(), inFiles(head), Set.of())
-                .open(new StreamFile(empty))
-                .close());
+            new ParquetFile(PartitionFiles.schema(folder.hadoop(), inFiles(head)), Map.of(), empty)
+                .finish());
     String staged = folder.own("columns");
     folder.write(staged, empty.toByteArray());
     folder.delete(ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);

@@ -3,7 +3,10 @@ package dev.lakehop.lake.table;
 import com.google.common.collect.AbstractIterator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
@@ -16,6 +19,8 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +33,8 @@ public final class ParquetRows extends AbstractIterator<InternalRow> implements 
   private final JobConf settings;
   private final Iterator<Path> parts;
   private @Nullable VectorizedParquetRecordReader open;
+  private Consumer<ColumnarBatch> preview = batch -> {};
+  private int left;
 
   /**
    * @param wanted any of {@link TableColumns#inFiles}, typed as in the commit that wrote the file.
@@ -46,6 +53,18 @@ public final class ParquetRows extends AbstractIterator<InternalRow> implements 
     settings.setBoolean(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), false);
   }
 
+  /** Shows the record keys of the coming rows, many at a time, before those are given. */
+  public void preview(int keyOrdinal, Consumer<List<UTF8String>> keys) {
+    preview =
+        batch -> {
+          List<UTF8String> coming = new ArrayList<>(batch.numRows());
+          for (int i = 0; i < batch.numRows(); i++) {
+            coming.add(batch.column(keyOrdinal).getUTF8String(i));
+          }
+          keys.accept(coming);
+        };
+  }
+
   @Override
   protected InternalRow computeNext() {
     try {
@@ -56,6 +75,11 @@ public final class ParquetRows extends AbstractIterator<InternalRow> implements 
         }
         start(parts.next());
       }
+      if (left == 0) {
+        left = open.resultBatch().numRows();
+        preview.accept(open.resultBatch());
+      }
+      left--;
       return (InternalRow) open.getCurrentValue();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,0 +1,159 @@
+package dev.lakehop.writer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lakehop.lake.table.ExportCursor;
+import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.ledger.Ledger;
+import dev.lakehop.streaming.ledger.StageId;
+import dev.lakehop.streaming.stage.Surroundings;
+import dev.lakehop.testkit.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UpkeepTest extends LakeTest {
+  private static List<Message> inserts(int from, int to) {
+    return IntStream.range(from, to).mapToObj(id -> order(id, 1, id)).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"id, merge_on_read", "'', merge_on_read", "'', copy_on_write"})
+  void manySmallCommitsLeaveFewFiles(String key, String type) {
+    pipeline(
+        ORDERS,
+        key,
+        "hudi: lake, table_type: %s, options: {hoodie.clean.commits.retained: 2, hoodie.keep.max.commits: 5, hoodie.compact.inline.max.delta.commits: 3}"
+            .formatted(type),
+        "max_rows_per_batch: 2");
+    send(inserts(0, 50));
+    send(inserts(50, 56));
+
+    assertThat(rows("count(*)", "count(DISTINCT _hoodie_record_key)", "sum(amount)"))
+        .containsExactly("56,56,1540");
+    assertThat(rows("count(DISTINCT substring_index(_hoodie_file_name, '_', 1))"))
+        .containsExactly("1");
+    assertThat(files("[^/]*|.*/changes/.*")).hasSizeLessThan(18);
+    assertThat(files(".hoodie/timeline/[^/]*commit")).hasSizeLessThan(7);
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
+  void historyIsKeptForAnExporterUntilItsCursorHasPassed() {
+    rig.pipeline(
+        """
+        topics: {$in: {partitions: 1, key: [id], columns: {%s}}}
+        write:
+          store:
+            from: {topic: $in}
+            max_rows_per_batch: 1
+            to:
+              hudi: lake
+              table_type: copy_on_write
+              options: {hoodie.clean.commits.retained: 1, hoodie.keep.max.commits: 4}
+        export: {feed: {from: {hudi: lake}, to: {topic: $feed}}}
+        """
+            .formatted(ORDERS));
+    rig.drain("store");
+    send(inserts(0, 10));
+    List<HoodieInstant> commits = client().getCommitsTimeline().getInstants();
+    assertThat(commits).hasSize(11);
+    assertThat(files("[^/]*parquet")).hasSize(10);
+
+    Surroundings around = rig.surroundings();
+    StageId feed = StageId.of(around.pipeline(), around.pipeline().stage("feed"));
+    try (Ledger ledger = Ledger.take(around.kafka(), around.topics(), feed)) {
+      ledger
+          .state()
+          .notes()
+          .put(ExportCursor.NOTE, new ExportCursor(commits.get(6).getCompletionTime()));
+      ledger.saveNotes();
+      ledger.awaitVisible();
+    }
+    rig.drain("store");
+
+    assertThat(client().getCommitsTimeline().getInstants())
+        .containsAll(commits.subList(6, 11))
+        .doesNotContain(commits.get(0));
+    assertThat(files("[^/]*parquet")).hasSizeBetween(5, 7);
+    assertThat(files(".*/changes/.*")).hasSizeBetween(4, 8);
+  }
+
+  @Test
+  void aCompactionThatAStopLeftOpenIsFinishedAndHidesNoLaterRow() {
+    orders("options: {hoodie.compact.inline.max.delta.commits: 1}");
+    send(order(1, 1, 1), order(2, 1, 1));
+    pipeline(
+        ORDERS,
+        "id",
+        "hudi: lake, options: {hoodie.compact.inline.max.delta.commits: 1}",
+        "max_rows_per_batch: 1");
+    rig.produce("$in", List.of(order(1, 1, 2), order(1, 1, 3), order(1, 1, 4)));
+    AtomicInteger batches = new AtomicInteger();
+    Runnable crashInTheSecond =
+        () -> {
+          if (batches.incrementAndGet() == 2) {
+            throw new LakehopException("the test's crash");
+          }
+        };
+    assertThatThrownBy(() -> drainInterrupted(() -> {}, crashInTheSecond))
+        .hasMessageContaining("crash");
+    assertThat(client().getActiveTimeline().filterPendingCompactionTimeline().getInstants())
+        .hasSize(1);
+    assertThat(rows("id", "amount")).containsExactlyInAnyOrder("1,2", "2,1");
+
+    rig.drain();
+    assertThat(client().getActiveTimeline().filterInflightsAndRequested().getInstants()).isEmpty();
+    assertThat(rows("id", "amount")).containsExactlyInAnyOrder("1,4", "2,1");
+  }
+
+  @Test
+  void aTableThatOutgrowsItsShardKeepsOneRowAKey() {
+    orders("order_by: at, delete_when: amount < 0");
+    send(
+        Stream.concat(
+                inserts(0, 100).stream(), IntStream.range(90, 110).mapToObj(id -> order(id, 5, -1)))
+            .toList());
+    send(IntStream.range(0, 260_000).mapToObj(n -> order(n % 1000, 2, 7)).toList());
+    send(IntStream.range(0, 1000).mapToObj(id -> order(id, 1 + id % 2 * 2, 8)).toList());
+
+    assertThat(files(".*log.1_1-0-0")).as("the second shard's logs").isNotEmpty();
+    assertThat(rows("count(*)", "count(DISTINCT id)", "sum(amount)"))
+        .containsExactly("980,980," + 490 * 15);
+    assertThat(faults()).isEmpty();
+  }
+
+  @Test
+  void theAuditFindsAFileThatIsGoneDamagedOrDoubledAndTheWriterStops() throws IOException {
+    orders("partition_by: [region]");
+    for (int amount = 1; amount <= 2; amount++) {
+      send(
+          order(1, 1, "a", "new", amount),
+          order(2, 1, "b", "new", amount),
+          order(3, 1, "c", "new", amount));
+    }
+    Path gone = files("region=a/.*log.*").get(0);
+    Path damaged = files("region=b/.*parquet").get(0);
+    Path doubled = files("region=c/.*parquet").get(0);
+    Files.delete(gone);
+    byte[] bytes = Files.readAllBytes(damaged);
+    bytes[40] ^= 1;
+    Files.write(damaged, bytes);
+    Files.copy(doubled, doubled.resolveSibling("9" + doubled.getFileName()));
+
+    assertThat(String.join("\n", faults()))
+        .contains(gone.getFileName() + " is gone")
+        .contains(damaged.getFileName() + " is missing or damaged")
+        .contains("9" + doubled.getFileName() + " was not written by this stage");
+    assertThatThrownBy(() -> send(order(4, 1, 1))).isInstanceOf(LakehopException.class);
+  }
+}
