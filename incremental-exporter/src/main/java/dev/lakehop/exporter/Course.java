@@ -4,6 +4,7 @@ import dev.lakehop.lake.changes.ChangePlan;
 import dev.lakehop.lake.read.HudiTable;
 import dev.lakehop.lake.table.ExportCursor;
 import dev.lakehop.lake.timeline.Commit;
+import dev.lakehop.lake.timeline.HistoryGone;
 import dev.lakehop.lake.timeline.Timeline;
 import dev.lakehop.lake.timeline.Version;
 import dev.lakehop.pipeline.Export;
@@ -13,6 +14,7 @@ import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.stage.StageContext;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,10 +44,20 @@ final class Course {
     return notes.get(LEVEL_NOTE, Boolean.class).isPresent();
   }
 
-  /** Whatever a table that is not there yet will hold comes after now. */
-  void noTableYet() {
-    if (stage.since() instanceof Since.Latest && Position.in(context.notes()).isEmpty()) {
-      Position.start(Version.EMPTY, true, settings).store(context.notes());
+  /**
+   * Fixes what "latest" means as the stage starts, and makes sure that a table that the feed has
+   * come from is still there.
+   */
+  void open(Optional<HudiTable> table) {
+    Optional<Position> position = Position.in(context.notes());
+    if (position.isEmpty() && stage.since() instanceof Since.Latest) {
+      table.ifPresentOrElse(
+          found -> startAt(found, found.timeline().latest(), found.timeline().last().isEmpty()),
+          () -> Position.start(Version.EMPTY, true, settings).store(context.notes()));
+    }
+    boolean exported = position.filter(found -> !found.version().recent().isEmpty()).isPresent();
+    if (table.isEmpty() && exported && !isLevelRequested(context.notes())) {
+      throw new HistoryGone("there is no table at " + stage.table() + " any more");
     }
   }
 
@@ -90,25 +102,20 @@ final class Course {
 
   private Optional<Step> first(HudiTable table, Feed feed) {
     Timeline timeline = table.timeline();
-    if (stage.since() instanceof Since.Earliest) {
-      if (!feed.debezium() || !isWholeHistoryThere(table, feed)) {
-        if (feed.debezium()) {
-          context.say(
-              "the table's early commits are archived or cleaned, so the feed starts with a snapshot");
-        }
-        return Optional.of(
-            begin(
-                Position.start(Version.EMPTY, true, settings),
-                Step.toLatest(Step.Kind.SNAPSHOT, timeline, List.of())));
-      }
-      return from(table, timeline.start(), true);
-    }
     if (stage.since() instanceof Since.At at) {
       return at.time().in(timeline.clock().zone()).isAfter(Instant.now())
           ? Optional.empty()
-          : from(table, timeline.at(at.time()), false);
+          : changes(table, startAt(table, timeline.at(at.time()), false));
     }
-    return from(table, timeline.latest(), false);
+    if (feed.debezium()) {
+      if (isWholeHistoryThere(table, feed)) {
+        return changes(table, startAt(table, timeline.start(), true));
+      }
+      context.say(
+          "the table's early commits are archived or cleaned, so the feed starts with a snapshot");
+    }
+    Step snapshot = Step.toLatest(Step.Kind.SNAPSHOT, timeline, List.of());
+    return Optional.of(begin(Position.start(Version.EMPTY, true, settings), snapshot));
   }
 
   private static boolean isWholeHistoryThere(HudiTable table, Feed feed) {
@@ -117,14 +124,15 @@ final class Course {
         && plan.canTell(table.timeline().start(), table.timeline().commits(), feed.detail());
   }
 
-  private Optional<Step> from(HudiTable table, Version version, boolean whole) {
+  private Version startAt(HudiTable table, Version version, boolean whole) {
     Position.start(version, whole, settings).store(context.notes());
     holdCleaning(
-        table.timeline().commits().stream()
-            .filter(c -> version.holds(c.instant()))
+        version.recent().stream()
+            .map(table.timeline()::commit)
             .map(Commit::completed)
-            .reduce("0".repeat(17), (a, b) -> b));
-    return changes(table, version);
+            .max(Comparator.naturalOrder())
+            .orElse(""));
+    return version;
   }
 
   private Step level(HudiTable table) {

@@ -154,14 +154,13 @@ public final class IncrementalExporter implements Service<Export> {
     try {
       Feed feed = Feed.of(stage, layout.get(), table.orElseThrow().isOwn(), context::spark);
       var unused = new StepReader(context, table.orElseThrow(), feed, step.get());
-      return position(context).equals(Position.Settings.of(stage, context));
+      return Position.in(context.notes())
+          .orElseThrow()
+          .settings()
+          .equals(Position.Settings.of(stage, context));
     } catch (HistoryGone e) {
       return false;
     }
-  }
-
-  private static Position.Settings position(StageContext context) {
-    return Position.in(context.notes()).orElseThrow().settings();
   }
 
   @Override

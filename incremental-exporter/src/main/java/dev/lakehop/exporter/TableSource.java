@@ -46,8 +46,10 @@ final class TableSource implements Source<Range> {
             .outputTopic()
             .map(topic -> RecordLimit.of(context.around().topics(), topic))
             .orElse(Integer.MAX_VALUE);
-    if (watch.table().flatMap(HudiTable::layout).isEmpty()) {
-      course.noTableYet();
+    try {
+      course.open(watch.table());
+    } catch (HistoryGone e) {
+      throw stopped(e.getMessage());
     }
   }
 

@@ -155,7 +155,7 @@ public final class HudiChanges {
     } catch (HistoryGone e) {
       if (since.isPresent()) {
         throw new HistoryGone(
-            "the changes of %s since %s can no longer be told: %s. To see which can, use: lakehop commits"
+            "the changes of %s since %s can no longer be told: %s. Choose a later time from \"lakehop commits\", or none for a snapshot"
                 .formatted(path, table.timeline().clock().digits(since.get()), e.getMessage()));
       }
     }

@@ -12,13 +12,11 @@ import org.apache.spark.sql.types.StructType;
 /** Joins the halves of changes by key, so that a row that moves is one update and no delete. */
 final class Pairing {
   /** What a half says, in the order in which those of one commit apply. */
-  private enum Half {
-    HELD,
-    REMOVED,
-    WRITTEN
-  }
+  private static final int HELD = 0;
 
-  private static final int HALVES = Half.values().length;
+  private static final int REMOVED = 1;
+  private static final int WRITTEN = 2;
+  private static final int HALVES = 3;
 
   private Pairing() {}
 
@@ -36,11 +34,10 @@ final class Pairing {
   }
 
   private static InternalRow item(Change change, UnsafeProjection packed) {
-    Half half =
-        change.after() == null ? Half.REMOVED : change.before() == null ? Half.WRITTEN : Half.HELD;
+    int half = change.after() == null ? REMOVED : change.before() == null ? WRITTEN : HELD;
     InternalRow row = change.after() == null ? change.before() : change.after();
     return new ByKey.Item(
-            (long) change.commit() * HALVES + half.ordinal(),
+            (long) change.commit() * HALVES + half,
             row == null ? null : packed.apply(row).copy().getBytes())
         .of(change.key());
   }
@@ -57,9 +54,9 @@ final class Pairing {
       for (; at < items.size() && items.get(at).place() / HALVES == commit; at++) {
         InternalRow row = items.get(at).row(width);
         long half = items.get(at).place() % HALVES;
-        if (half == Half.HELD.ordinal()) {
+        if (half == HELD) {
           current = row;
-        } else if (half == Half.REMOVED.ordinal()) {
+        } else if (half == REMOVED) {
           touched = true;
           removed = row == null ? removed : row;
         } else {

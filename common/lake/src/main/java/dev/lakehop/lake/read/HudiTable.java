@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class HudiTable {
   private final Location location;
   private final Timeline timeline;
-  private @Nullable Optional<HudiSchema> foreignSchema;
+  private Optional<HudiSchema> foreignSchema = Optional.empty();
   private @Nullable HudiFiles foreignFiles;
   private @Nullable Broadcast<SerializableConfiguration> hadoop;
 
@@ -90,7 +90,7 @@ public final class HudiTable {
   public boolean refresh() {
     boolean changed = timeline.refresh();
     if (changed) {
-      foreignSchema = null;
+      foreignSchema = Optional.empty();
     }
     return changed;
   }
@@ -138,7 +138,7 @@ public final class HudiTable {
   }
 
   private Optional<HudiSchema> foreignSchema() {
-    if (foreignSchema == null) {
+    if (foreignSchema.isEmpty()) {
       foreignSchema = HudiSchema.of(timeline.client());
     }
     return foreignSchema;

@@ -38,9 +38,6 @@ import scala.collection.immutable.Seq;
  * that the query's conditions on partitions and on the commit time leave.
  */
 final class TableRelation extends BaseRelation implements CatalystScan {
-  /** How much larger rows are in memory than in their files, so that Spark broadcasts with care. */
-  private static final long EXPANSION = 5;
-
   private final SparkSession spark;
   private final HudiTable table;
   private final Layout layout;

@@ -3,6 +3,7 @@ package dev.lakehop.lake.timeline;
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.TimeBound;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -72,25 +73,24 @@ public final class Timeline {
 
   /** Lists the timeline again, and tells whether it has changed. */
   public boolean refresh() {
-    HoodieTimeline now = client.reloadActiveTimeline();
-    if (now.getInstants().equals(listed)) {
-      return false;
-    }
-    if (!OwnCommit.isOwn(client)) {
-      reopen();
-    }
-    take(now);
-    return true;
-  }
-
-  /** Another program may upgrade its table, or make it anew. */
-  private void reopen() {
     try {
-      client = HoodieTableMetaClient.reload(client);
-    } catch (TableNotFoundException e) {
-      throw new HistoryGone("the table has been deleted");
+      HoodieTimeline now = client.reloadActiveTimeline();
+      if (now.getInstants().equals(listed)) {
+        return false;
+      }
+      if (!OwnCommit.isOwn(client)) {
+        // Another program may upgrade its table, or make it anew.
+        client = HoodieTableMetaClient.reload(client);
+        clock = clockOf(client);
+      }
+      take(now);
+      return true;
+    } catch (TableNotFoundException | HoodieIOException e) {
+      if (e instanceof TableNotFoundException || e.getCause() instanceof FileNotFoundException) {
+        throw new HistoryGone("the table has been deleted");
+      }
+      throw e;
     }
-    clock = clockOf(client);
   }
 
   /** A listing taken while files come and go can have holes, so a second one must bear it out. */
