@@ -13,6 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -159,6 +161,54 @@ class FeedTest extends ExportCase {
     rig.drain();
 
     assertThat(applied()).containsExactlyInAnyOrder("1,n,new,1", "1,n,new,1", "2,s,new,1");
+  }
+
+  @Test
+  void partialUpdatesAndRenamedColumnsOfSparkSqlAreFollowed() {
+    SparkSession spark = ForeignTable.spark().newSession();
+    String table = rig.named("$orders");
+    Stream.of(
+            "SET hoodie.schema.on.read.enable = true",
+            """
+            CREATE TABLE # (id INT, region STRING, state STRING, version INT) USING hudi LOCATION '%s'
+            TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'version',
+              hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
+            """
+                .formatted(folder.resolve("lake/orders")))
+        .forEach(sql -> spark.sql(sql.replace("#", table)));
+    assertThat(drained()).isEmpty();
+
+    Stream.of(
+            "INSERT INTO # VALUES (1, 'n', 'new', 1), (2, 's', 'new', 1)",
+            "ALTER TABLE # RENAME COLUMN state TO status",
+            """
+            MERGE INTO # t USING (SELECT 1 AS id, 'paid' AS status, 2 AS version) s ON t.id = s.id
+            WHEN MATCHED THEN UPDATE SET status = s.status, version = s.version
+            """)
+        .forEach(sql -> spark.sql(sql.replace("#", table)));
+    rig.drain();
+
+    assertThat(applied()).containsExactlyInAnyOrder("1,n,paid,2", "2,s,new,1");
+  }
+
+  @Test
+  void aPartitionThatAKeyGeneratorFormatsIsNeverMistakenForItsColumn() {
+    export(", where: \"version = 86400\"");
+    ForeignTable table =
+        new ForeignTable(
+            folder,
+            COPY_ON_WRITE,
+            "datasource.write.partitionpath.field",
+            "version",
+            "datasource.write.keygenerator.class",
+            "org.apache.hudi.keygen.TimestampBasedKeyGenerator",
+            "keygen.timebased.timestamp.type",
+            "UNIX_TIMESTAMP",
+            "keygen.timebased.output.dateformat",
+            "yyyyMMdd");
+    table.upsert("1,n,new,86400", "2,n,new,86401");
+
+    assertThat(drained()).containsExactly("{\"id\":1,\"_hoodie_partition_path\":\"19700102\"}:new");
   }
 
   @Test

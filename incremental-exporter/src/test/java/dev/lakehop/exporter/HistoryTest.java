@@ -70,6 +70,7 @@ class HistoryTest extends ExportCase {
     table.upsert("1,n,new,1", "2,n,new,1");
     rig.drain();
     FileUtils.deleteDirectory(table.path.toFile());
+    assertThatThrownBy(rig::drain).hasMessageContaining("there is no table");
     table.upsert("2,n,again,1");
 
     assertThatThrownBy(rig::drain).hasMessageContainingAll("made anew", "lakehop reset feed");

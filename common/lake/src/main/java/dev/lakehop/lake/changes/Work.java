@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -54,32 +55,28 @@ sealed interface Work extends Serializable {
                 .add(keys.apply(row))
                 .view();
           };
-      Fingerprints gone = new Fingerprints();
-      if (!after.files().isEmpty()) {
-        reader.rows(before).drain(row -> gone.add(content.apply(row)));
+      Fingerprints earlier = new Fingerprints();
+      Supplier<Pass<Change>> removed =
+          () ->
+              reader
+                  .rows(before)
+                  .map(
+                      row ->
+                          earlier.isTicked(content.apply(row))
+                              ? null
+                              : new Change(keys.apply(row), row, null, commit));
+      if (after.files().isEmpty()) {
+        return removed.get();
       }
+      reader.rows(before).drain(row -> earlier.add(content.apply(row)));
       return reader
           .rows(after)
           .map(
               row ->
-                  gone.remove(content.apply(row))
+                  earlier.tick(content.apply(row))
                       ? null
                       : new Change(keys.apply(row), null, row, commit))
-          .then(
-              () ->
-                  after.files().isEmpty()
-                      ? reader
-                          .rows(before)
-                          .map(row -> new Change(keys.apply(row), row, null, commit))
-                      : gone.isEmpty()
-                          ? () -> null
-                          : reader
-                              .rows(before)
-                              .map(
-                                  row ->
-                                      gone.remove(content.apply(row))
-                                          ? new Change(keys.apply(row), row, null, commit)
-                                          : null));
+          .then(() -> earlier.hasUnticked() ? removed.get() : () -> null);
     }
   }
 
@@ -129,7 +126,7 @@ sealed interface Work extends Serializable {
               })
           .then(
               () ->
-                  changed.isEmpty()
+                  !changed.hasUnticked()
                       ? () -> null
                       : reader
                           .rows(start)

@@ -26,6 +26,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
+import org.apache.hudi.common.table.timeline.versioning.v1.BaseTimelineV1;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.exception.TableNotFoundException;
 
@@ -46,7 +47,13 @@ public final class Timeline {
           HoodieTimeline.DELTA_COMMIT_ACTION,
           HoodieTimeline.REPLACE_COMMIT_ACTION);
 
-  private record Done(HoodieInstant instant, String completed, HoodieTimeline in) {}
+  /**
+   * A completed commit.
+   *
+   * @param place what it is ordered by: its completion. In Hudi 0.x that is only a file's time,
+   *     which a copy changes, but there commits that share a file group never overlap.
+   */
+  private record Done(HoodieInstant instant, String completed, String place, HoodieTimeline in) {}
 
   private final TreeMap<String, Done> done = new TreeMap<>();
   private final Set<String> pending = new HashSet<>();
@@ -132,15 +139,18 @@ public final class Timeline {
 
   private void add(HoodieTimeline part) {
     for (HoodieInstant instant : completed(part)) {
+      boolean legacy = instant.isLegacy() || part instanceof BaseTimelineV1;
       String completed = instant.getCompletionTime();
       if (completed == null || completed.isEmpty()) {
         completed = instant.requestedTime();
-      } else if (instant.isLegacy()) {
+      } else if (legacy) {
         // Hudi 0.x has only the time of the commit's file, and spells it in this JVM's zone.
         completed =
             clock.digits(TimeBound.of(TimeBound.parse(completed).in(ZoneId.systemDefault())));
       }
-      done.putIfAbsent(instant.requestedTime(), new Done(instant, completed, part));
+      done.putIfAbsent(
+          instant.requestedTime(),
+          new Done(instant, completed, legacy ? instant.requestedTime() : completed, part));
     }
   }
 
@@ -167,7 +177,7 @@ public final class Timeline {
   private List<Commit> commits(Predicate<String> chosen, int most) {
     return done.values().stream()
         .filter(commit -> chosen.test(commit.instant().requestedTime()))
-        .sorted(Comparator.comparing(Done::completed))
+        .sorted(Comparator.comparing(Done::place))
         .limit(most)
         .map(commit -> commit(commit.instant().requestedTime()))
         .toList();
@@ -176,7 +186,7 @@ public final class Timeline {
   /** The commit that completed last. */
   public Optional<Commit> last() {
     return done.descendingMap().values().stream()
-        .max(Comparator.comparing(Done::completed))
+        .max(Comparator.comparing(Done::place))
         .map(commit -> commit(commit.instant().requestedTime()));
   }
 
