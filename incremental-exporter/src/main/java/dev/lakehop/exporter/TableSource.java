@@ -149,6 +149,7 @@ final class TableSource implements Source<Range> {
     if (range.ends()) {
       course.pass(step);
       current = null;
+      backlog = watch.table().map(table -> Backlog.of(table, position())).orElse(0L);
     } else {
       before.within(range).store(context.notes());
     }

@@ -67,11 +67,13 @@ final class Loopback {
   }
 
   /** Sends lines to a socket ingest, and gives its answer. */
-  static String send(int port, String lines) throws IOException {
+  static String send(int port, String lines) {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.getOutputStream().write(lines.getBytes(UTF_8));
       socket.shutdownOutput();
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -166,6 +166,7 @@ public final class FileSource implements Source<FileRange> {
       inbox.catalog.store(givenUp.contains(file.id()) ? file.missedAt(now) : file);
     }
     LostFiles.batchEnded(context.notes());
+    backlog = inbox.catalog.backlog();
     long before = context.notes().get(TOTAL, Total.class).map(Total::length).orElse(0L);
     context.notes().put(TOTAL, new Total(before + passed));
     return List.of(Span.read("files", before, before + passed));

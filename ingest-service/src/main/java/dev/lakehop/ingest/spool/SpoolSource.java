@@ -5,7 +5,10 @@ import dev.lakehop.streaming.ledger.Span;
 import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Source;
 import dev.lakehop.streaming.stage.StageContext;
+import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class SpoolSource implements Source<SpoolSource.Range> {
   private static final int PIECE_BYTES = 24 << 20;
   private static final int WORTH_A_TASK = 4 << 20;
+  private static final Duration LONGEST_FAREWELL = Duration.ofSeconds(30);
 
   /** The pieces of a batch: each runs from one offset to the next. */
   public record Range(List<Long> offsets) {
@@ -33,6 +37,7 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
   private final Spool spool;
   private final @Nullable Feeder feeder;
   private boolean started;
+  private @Nullable Instant leaveBy;
 
   /** The pieces of the range just planned, which need not be read twice. */
   private @Nullable List<SpoolPieces.Piece> planned;
@@ -54,6 +59,16 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
       Utils.closeQuietly(spool, "the spool");
       throw e;
     }
+    Gauge.builder("lakehop.spool.size", spool::waiting)
+        .description("Lines that are not yet in the topic")
+        .baseUnit("bytes")
+        .tags(context.tags())
+        .register(context.around().meters());
+    Gauge.builder("lakehop.spool.capacity", () -> capacity)
+        .description("The size of the spool at which senders must wait")
+        .baseUnit("bytes")
+        .tags(context.tags())
+        .register(context.around().meters());
   }
 
   private Position position() {
@@ -161,12 +176,34 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
     return spool.waiting();
   }
 
+  /** A replica that is stopped may never run again, so it empties its spool first. */
   @Override
-  public void close() {
+  public boolean holdsUpStop() {
+    if (context.id().stage().equals(context.stage().name())) {
+      return false;
+    }
+    if (leaveBy == null) {
+      leaveBy = Instant.now().plus(LONGEST_FAREWELL);
+      stopFeeding();
+    }
+    if (spool.waiting() > 0 && Instant.now().isAfter(leaveBy)) {
+      context.say("lines are left in the spool, and will be sent when this replica runs again");
+      return false;
+    }
+    return spool.waiting() > 0;
+  }
+
+  private void stopFeeding() {
+    started = true;
     spool.stopWaiting();
     if (feeder != null) {
       feeder.close();
     }
+  }
+
+  @Override
+  public void close() {
+    stopFeeding();
     try {
       spool.close();
     } catch (IOException e) {

@@ -2,12 +2,14 @@ package dev.lakehop.writer.hudi;
 
 import dev.lakehop.lake.table.ExportCursor;
 import dev.lakehop.pipeline.Export;
+import dev.lakehop.streaming.metrics.Sampled;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.writer.files.Io;
 import dev.lakehop.writer.inventory.Inventory;
 import dev.lakehop.writer.publish.Publication;
 import dev.lakehop.writer.publish.Publisher;
 import dev.lakehop.writer.publish.TableFolder;
+import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -62,6 +64,11 @@ final class Cleaning {
     this.timeline = timeline;
     this.inventory = inventory;
     this.publisher = publisher;
+    Sampled<Double> held = new Sampled<>(Double.NaN, Duration.ofSeconds(30), this::holdUsed);
+    Gauge.builder("lakehop.cleaner.hold.ratio", held::get)
+        .description("How much the slowest export has used of what cleaning holds back for it")
+        .tags(context.tags())
+        .register(context.around().meters());
   }
 
   /** A stage that has been idle for long looks less and less often. */
@@ -112,15 +119,34 @@ final class Cleaning {
 
   /** The completion time from which the slowest exporter needs the table's history. */
   private String exported() {
-    Instant now = Instant.now();
-    String slowest =
-        context.pipeline().stages(Export.class).stream()
-            .filter(export -> export.table().equals(folder.location()))
-            .map(export -> context.notesOf(export).get(ExportCursor.NOTE, ExportCursor.class))
-            .map(cursor -> cursor.map(ExportCursor::completed).orElse(""))
-            .min(Comparator.naturalOrder())
-            .orElse(Clock.spell(now));
-    return Collections.max(List.of(slowest, Clock.spell(now.minus(LONGEST_HOLD))));
+    return Collections.max(
+        List.of(slowestExport(), Clock.spell(Instant.now().minus(LONGEST_HOLD))));
+  }
+
+  private String slowestExport() {
+    return context.pipeline().stages(Export.class).stream()
+        .filter(export -> export.table().equals(folder.location()))
+        .map(export -> context.notesOf(export).get(ExportCursor.NOTE, ExportCursor.class))
+        .map(cursor -> cursor.map(ExportCursor::completed).orElse(""))
+        .min(Comparator.naturalOrder())
+        .orElse(Clock.spell(Instant.now()));
+  }
+
+  /** The share of the longest hold, in time or in commits, that unsent commits take up. */
+  private double holdUsed() {
+    String slowest = slowestExport();
+    List<String> unsent =
+        History.completed(History.client(folder)).getInstants().stream()
+            .map(HoodieInstant::getCompletionTime)
+            .filter(completed -> completed.compareTo(slowest) > 0)
+            .toList();
+    if (unsent.isEmpty()) {
+      return 0;
+    }
+    Duration waited = Duration.between(Clock.parse(Collections.min(unsent)), Instant.now());
+    return Math.max(
+        (double) waited.toSeconds() / LONGEST_HOLD.toSeconds(),
+        (double) unsent.size() / MOST_COMMITS_HELD);
   }
 
   /** Hudi retains by count, so the count is worked out on the very timeline that it will see. */

@@ -28,9 +28,13 @@ final class CompactionRule {
     this.options = options;
   }
 
+  long logEntries() {
+    return inventory.groups().stream().mapToLong(FileGroup::logEntries).sum();
+  }
+
   List<FileGroup> due(Pace pace) {
     List<FileGroup> groups = inventory.groups().stream().filter(g -> !g.logs().isEmpty()).toList();
-    boolean matters = groups.stream().mapToLong(FileGroup::logEntries).sum() >= TRIFLE;
+    boolean matters = logEntries() >= TRIFLE;
     double logsPerRow =
         switch (pace) {
           case CATCHING_UP -> 4;

@@ -4,6 +4,7 @@ import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.writer.design.Head;
+import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,7 @@ final class Upkeep implements AutoCloseable {
   private @Nullable Head lastHead;
   private long lastChange = System.nanoTime();
   private long lastLook;
+  private volatile long logEntries;
   private volatile long compactFrom = System.nanoTime();
 
   Upkeep(StageContext context, Compactions compactions, CompactionRule rule, Cleaning cleaning) {
@@ -38,6 +40,10 @@ final class Upkeep implements AutoCloseable {
     this.compactions = compactions;
     this.rule = rule;
     this.cleaning = cleaning;
+    Gauge.builder("lakehop.compaction.backlog.rows", () -> logEntries)
+        .description("Entries in log files, which readers must merge until they are compacted")
+        .tags(context.tags())
+        .register(context.around().meters());
   }
 
   void keepUp(Commits commits, boolean backlog) {
@@ -49,6 +55,7 @@ final class Upkeep implements AutoCloseable {
       return;
     }
     lastLook = now;
+    logEntries = rule.logEntries();
     if (running != null && !running.isDone()) {
       return;
     }

@@ -9,6 +9,7 @@ import org.apache.commons.lang3.SerializationUtils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 
 /** Spreads the reading of files over Spark's tasks. */
 public final class Tasks {
@@ -39,10 +40,11 @@ public final class Tasks {
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .parallelize(dealt.stream().map(SerializationUtils::serialize).toList(), count)
         .mapPartitions(
-            one ->
-                Pass.each(
-                        SerializationUtils.<List<J>>deserialize(one.next()).iterator(),
-                        reading::read)
-                    .inTask());
+            one -> Pass.each(Tasks.<J>unpack(one.next()).iterator(), reading::read).inTask());
+  }
+
+  /** On an executor, only the task's class loader knows the jars that the driver sent. */
+  private static <J> List<J> unpack(byte[] jobs) {
+    return Utils.deserialize(jobs, Thread.currentThread().getContextClassLoader());
   }
 }

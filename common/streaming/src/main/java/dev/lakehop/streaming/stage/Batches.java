@@ -53,10 +53,10 @@ final class Batches<R> {
   Optional<Entry.Plan> next() {
     Controls controls = context.controls();
     long idleSince = System.nanoTime();
-    while (!controls.stopping()) {
+    while (!controls.stopping() || source.holdsUpStop()) {
       ledger.listen();
       long early =
-          controls.draining()
+          controls.draining() || controls.stopping()
               ? 0
               : lastStart + context.stage().settings().every().toNanos() - System.nanoTime();
       Optional<Entry.Plan> plan = early > 0 ? Optional.empty() : state.openPlan().or(this::plan);

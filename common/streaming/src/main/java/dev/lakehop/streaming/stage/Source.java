@@ -49,6 +49,14 @@ public interface Source<R> extends AutoCloseable {
   /** The end of the batch is in the ledger, so its input may be let go. */
   default void finished(R range) {}
 
+  /**
+   * Asked before each batch once the stage is to stop. A source that alone holds acknowledged input
+   * may take in no more, and answer true to have that input sent first.
+   */
+  default boolean holdsUpStop() {
+    return false;
+  }
+
   /** How much input waits, in records or else in bytes, as last seen. Any thread may ask. */
   long backlog();
 
