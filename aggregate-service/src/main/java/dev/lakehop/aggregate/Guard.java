@@ -84,7 +84,7 @@ final class Guard implements RecordDecoder {
     rows = rules.source().decoder(rules.needed());
     watermarkMicros = watermarkMillis * 1000;
     clock = new EventClock(seen, rules.maxAheadMicros());
-    tryEveryRow = TaskContext.get().attemptNumber() > 0 || rules.probe().failsInLaterTask();
+    tryEveryRow = TaskContext.get().attemptNumber() > 0 || rules.probe().everyRow();
   }
 
   @Override

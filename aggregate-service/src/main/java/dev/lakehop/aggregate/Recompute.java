@@ -65,7 +65,6 @@ final class Recompute {
         true,
         true,
         () -> {
-          // The state goes first: if the rest is cut short, the stage stops and asks for a reset.
           Checkpoint.discard(context);
           output.ifPresent(topic -> takeBack(topic, updates, context.around()));
           Fingerprint.forget(context);

@@ -5,6 +5,8 @@ import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.codec.KeyReader;
 import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.codec.TimeFormats;
+import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.topic.RecordDecoder;
 import dev.lakehop.streaming.topic.ValueDecoder;
 import java.io.Serializable;
@@ -59,6 +61,11 @@ record SourceRows(Shape shape, ZoneId zone) implements Serializable {
         JsonRowReader.of(columns, i -> i != present && needed.get(i), TimeFormats.in(zone));
     KeyReader keys = new KeyReader(shape, TimeFormats.in(zone));
     return record -> {
+      if (record.offset() < 0) {
+        throw new BadRecord(
+            Reason.QUERY,
+            "it is an update that a later one may have replaced, so it is not replayed. To take it in, use: lakehop reset");
+      }
       InternalRow row =
           record.isDelete() ? new GenericInternalRow(columns.size()) : record.read(values);
       if (record.isDelete()) {

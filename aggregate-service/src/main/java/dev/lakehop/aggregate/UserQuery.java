@@ -1,16 +1,26 @@
 package dev.lakehop.aggregate;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.lakehop.aggregate.plan.Plans;
 import dev.lakehop.aggregate.plan.Result;
 import dev.lakehop.aggregate.plan.SqlScript;
 import dev.lakehop.pipeline.Aggregate;
+import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
+import dev.lakehop.streaming.spark.Seqs;
 import java.io.IOException;
-import java.io.InputStream;
-import org.apache.commons.codec.digest.DigestUtils;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.ZipFile;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
 
 /** The two ways to write a query. */
 sealed interface UserQuery {
@@ -19,7 +29,8 @@ sealed interface UserQuery {
       return new Sql(new SqlScript(sql.text(), pipeline.folder()), stage.from().topic(), spark);
     }
     String name = ((Aggregate.TransformClass) stage.query()).className();
-    return new Code(UserClasses.create(stage, "transform", name, Transform.class, pipeline));
+    return new Code(
+        UserClasses.create(stage, "transform", name, Transform.class, pipeline), pipeline.jars());
   }
 
   /** The analysed plan of the query over these rows. */
@@ -46,7 +57,7 @@ sealed interface UserQuery {
   }
 
   /** A user's class. */
-  record Code(Transform transform) implements UserQuery {
+  record Code(Transform transform, List<Location> jars) implements UserQuery {
     @Override
     public LogicalPlan over(Dataset<Row> rows) {
       return transform.apply(visible(rows)).queryExecution().analyzed();
@@ -60,13 +71,29 @@ sealed interface UserQuery {
               .replaceAll(
                   "#\\d+L?|(?<=\\b(rand|randn|uuid|shuffle)\\()[^)]*|\\S*(Lambda|@\\p{XDigit}+)\\S*|(?<=lambda [a-z])_\\d+",
                   "");
-      if (!shown.matches("(?s).*(UDF|Object|TypedFilter).*")) {
-        return shown;
+      String constants =
+          Plans.nodes(plan)
+              .flatMap(node -> Seqs.list(node.expressions()).stream())
+              .flatMap(Plans::parts)
+              .filter(
+                  part -> part instanceof Literal && part.dataType().equals(DataTypes.StringType))
+              .map(Expression::sql)
+              .collect(joining(","));
+      return shown
+          + constants
+          + (shown.matches("(?s).*(UDF|Object|TypedFilter).*") ? classesOfJars() : "");
+    }
+
+    private String classesOfJars() throws IOException {
+      Set<String> classes = new TreeSet<>();
+      for (Location jar : jars) {
+        try (ZipFile archive = new ZipFile(jar.text())) {
+          archive.stream()
+              .filter(entry -> entry.getName().endsWith(".class"))
+              .forEach(entry -> classes.add(entry.getName() + entry.getCrc()));
+        }
       }
-      String file = "/" + transform.getClass().getName().replace('.', '/') + ".class";
-      try (InputStream code = transform.getClass().getResourceAsStream(file)) {
-        return shown + DigestUtils.sha256Hex(code);
-      }
+      return classes.toString();
     }
   }
 }

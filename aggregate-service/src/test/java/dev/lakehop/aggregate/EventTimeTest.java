@@ -104,11 +104,11 @@ class EventTimeTest extends AggregateCase {
         WATERMARK);
     batch(at(0), at(50), at(600));
     batch(at(660), at(9000));
-    batch(at(5));
+    batch(at(5), at(8940));
 
     assertThat(sent("start", "n")).containsExactlyInAnyOrder(minute(0, 2), minute(10, 2));
     assertThat(rig.records("$chain")).extracting(m -> m.fields("most")).containsExactly("2");
-    assertThat(reasons()).containsExactly(Reason.LATE, Reason.LATE);
+    assertThat(reasons()).containsExactly(Reason.LATE, Reason.LATE, Reason.LATE);
   }
 
   /** Drops repeated ids, on the DataFrame API. */
@@ -130,6 +130,28 @@ class EventTimeTest extends AggregateCase {
 
     assertThat(sent("id")).containsExactlyInAnyOrder("1", "4");
     assertThat(reasons()).containsExactly(Reason.QUERY, Reason.LATE);
+  }
+
+  /** Counts each id once. */
+  public static final class OnceByHour implements Transform {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> orders) {
+      return orders
+          .dropDuplicates("id")
+          .groupBy(org.apache.spark.sql.functions.window(col("at"), "1 hour"))
+          .count();
+    }
+  }
+
+  @Test
+  void whatSparkDropsAmongRepeatsIsSetAsideAndNotLost() {
+    given("", "transform: " + OnceByHour.class.getName(), WATERMARK);
+    batch(at(1800), at(1801));
+    batch(at(1802));
+    batch(at(1200));
+
+    assertThat(applied("count")).containsExactly("3");
+    assertThat(reasons()).containsExactly(Reason.LATE);
   }
 
   @Test

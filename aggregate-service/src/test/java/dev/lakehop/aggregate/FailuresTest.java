@@ -34,6 +34,15 @@ class FailuresTest extends AggregateCase {
   }
 
   @Test
+  void aRecordThatOneBranchThrowsOnIsTakenByNone() {
+    given("SELECT id AS v FROM $orders UNION ALL SELECT (SELECT 10) div amount FROM $orders");
+    batch(order(1, "a", 0), order(2, "a", 2));
+
+    assertThat(sent("v")).containsExactlyInAnyOrder("2", "5");
+    assertThat(reasons()).containsExactly(Reason.QUERY);
+  }
+
+  @Test
   void aSumThatOverflowsStopsTheStage() {
     given("SELECT sum(id) AS n FROM $orders");
 

@@ -187,7 +187,7 @@ class ResultsTest extends AggregateCase {
 
   @Test
   void aForeachSinkSeesARepeatedBatchUnderTheSameNumber() {
-    given(BY_REGION, "to: {foreach: '" + Collecting.class.getName() + "'}");
+    given(BY_REGION + " HAVING n > 0", "to: {foreach: '" + Collecting.class.getName() + "'}");
     rig.produce("$orders", List.of(order(1, "north", 1)));
     rig.crashAfterOutput("sums");
     batch(order(2, "north", 1));

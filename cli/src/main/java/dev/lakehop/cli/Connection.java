@@ -7,10 +7,13 @@ import dev.lakehop.streaming.deadletter.DeadLetterLog;
 import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.Topics;
+import dev.lakehop.streaming.stage.Failures;
 import dev.lakehop.streaming.stage.Surroundings;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A command's way to the pipeline's broker, which is the embedded one if the file names none. */
@@ -38,8 +41,25 @@ final class Connection implements AutoCloseable {
                       new UsageException(
                           "the embedded broker needs \"state\" on a local disk. Or add a \"kafka\" block"));
       embedded = EmbeddedBroker.join(state.resolve(".broker"), EmbeddedBroker.Settings.DEFAULT);
+      watch(embedded);
     }
     return embedded.clientProperties();
+  }
+
+  /** Clients wait for an absent broker, so someone has to bring the embedded one back. */
+  private static void watch(EmbeddedBroker broker) {
+    CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+        .execute(
+            () -> {
+              try {
+                if (broker.revive()) {
+                  watch(broker);
+                }
+              } catch (RuntimeException e) {
+                System.err.println(Failures.describe(e));
+                Runtime.getRuntime().halt(1);
+              }
+            });
   }
 
   /** All that is needed to look at the pipeline's stages. Spark starts only if it is used. */

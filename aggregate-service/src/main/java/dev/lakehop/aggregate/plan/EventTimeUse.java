@@ -58,6 +58,20 @@ public final class EventTimeUse {
         && custom.timeout().equals(GroupStateTimeout.EventTimeTimeout())) {
       candidates = Seqs.list(custom.child().output());
     }
+    return marked(node, candidates);
+  }
+
+  /**
+   * The time by which Spark drops a node's rows. For repeats it does so whatever their keys are.
+   */
+  public static Optional<Attribute> droppingTime(LogicalPlan node) {
+    return node instanceof Deduplicate repeats
+        ? marked(node, Seqs.list(repeats.child().output()))
+        : closingTime(node);
+  }
+
+  private static Optional<Attribute> marked(
+      LogicalPlan node, List<? extends Expression> candidates) {
     return candidates.stream()
         .map(part -> part instanceof Alias alias ? alias.child() : part)
         .filter(

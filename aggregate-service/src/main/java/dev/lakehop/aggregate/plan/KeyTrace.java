@@ -95,7 +95,9 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
   private Traced untraceable(LogicalPlan node) {
     boolean updatesBelow =
         input.content() == Shape.Content.UPDATES || Plans.any(node, Plans::isGrouping);
-    if (updatesBelow && (required || input.content() == Shape.Content.UPDATES)) {
+    if (updatesBelow
+        && !mode.equals(OutputMode.Append())
+        && (required || input.content() == Shape.Content.UPDATES)) {
       throw new Refusal(
           ("each row of the result needs a key, and after its %s the rows have none. Do that step before"
                   + " the grouping")
@@ -117,7 +119,9 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
   private Traced grouping(Aggregate node) {
     List<NamedExpression> selected = new ArrayList<>(Seqs.list(node.aggregateExpressions()));
     List<Expression> groups =
-        Seqs.list(node.groupingExpressions()).stream().filter(part -> !part.foldable()).toList();
+        Seqs.list(node.groupingExpressions()).stream()
+            .filter(part -> !(part instanceof Literal))
+            .toList();
     Optional<List<Attribute>> key = select(groups, selected, required);
     return new Traced(
         node.copy(node.groupingExpressions(), Seqs.of(selected), node.child()), key, null, true);

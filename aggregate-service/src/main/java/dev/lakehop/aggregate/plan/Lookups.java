@@ -13,6 +13,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
@@ -36,7 +39,27 @@ public final class Lookups {
     return Plans.rewrite(
         plan,
         node ->
-            node instanceof LogicalRelation && !node.isStreaming() ? inMemory(node, spark) : node);
+            node instanceof LogicalRelation && !node.isStreaming()
+                ? inMemory(node, spark)
+                : node.mapExpressions(
+                    whole -> Plans.rewrite(whole, part -> pinSubquery(part, spark))));
+  }
+
+  /** A subquery that gives one value becomes that value. */
+  private static Expression pinSubquery(Expression part, SparkSession spark) {
+    if (!(part instanceof SubqueryExpression inner) || inner.plan().isStreaming()) {
+      return part;
+    }
+    if (!(inner instanceof ScalarSubquery) || inner.isCorrelated()) {
+      return inner.withNewPlan(pin(inner.plan(), spark));
+    }
+    List<InternalRow> rows = collect(inner.plan(), spark);
+    if (rows.size() > 1) {
+      throw new LakehopException(
+          "a subquery that stands for one value gives %d rows".formatted(rows.size()));
+    }
+    return new Literal(
+        rows.isEmpty() ? null : rows.get(0).get(0, inner.dataType()), inner.dataType());
   }
 
   /**

@@ -29,7 +29,7 @@ public record Result(LogicalPlan plan, Shape shape, int present) {
     }
     boolean updates =
         readsUpdates || (!mode.equals(OutputMode.Append()) && Plans.any(query, Plans::isGrouping));
-    Traced traced = new KeyTrace(input, mode, updates && needsKey).trace(query);
+    Traced traced = new KeyTrace(input, mode, needsKey).trace(query);
     List<Attribute> columns = new ArrayList<>(Seqs.list(traced.plan().output()));
     columns.removeIf(column -> column.name().equals(PRESENT));
     StructType schema =

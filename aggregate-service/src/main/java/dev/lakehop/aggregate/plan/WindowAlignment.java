@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.DataTypes;
  */
 public final class WindowAlignment {
   /** The years whose offsets count. They are fixed, so that the answer never changes. */
-  private static final Instant FROM = Instant.parse("2020-01-01T00:00:00Z");
+  private static final Instant FROM = Instant.parse("2000-01-01T00:00:00Z");
 
   private static final Instant TO = Instant.parse("2040-01-01T00:00:00Z");
 

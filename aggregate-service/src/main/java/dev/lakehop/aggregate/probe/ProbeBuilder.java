@@ -59,7 +59,8 @@ public final class ProbeBuilder {
   public static RowProbe build(LogicalPlan optimized, boolean evicts, SparkSession spark) {
     ProbeBuilder builder = new ProbeBuilder(evicts, spark);
     builder.step(optimized).ifPresent(builder.ends::add);
-    return new RowProbe(List.copyOf(builder.ends), builder.failsInLaterTask);
+    boolean readsTwice = Plans.nodes(optimized).filter(Plans::isSource).count() > 1;
+    return new RowProbe(List.copyOf(builder.ends), builder.failsInLaterTask || readsTwice);
   }
 
   /** The node's step, or nothing if its rows cannot be told from one input row. */
@@ -94,23 +95,25 @@ public final class ProbeBuilder {
 
   private void requireNoLateRows(LogicalPlan node) {
     if (evicts
-        && EventTimeUse.closingTime(node).isPresent()
+        && EventTimeUse.droppingTime(node).isPresent()
         && Plans.nodes(node).skip(1).noneMatch(Plans::isGrouping)) {
       throw new Refusal(
-          "late records could not be told in this query, because a subquery, a join of the stream with"
+          "late records could not be told in this query, because EXISTS under OR, a join of the stream with"
               + " itself or a step in code comes before its window. Use a join with a lookup table, or do"
               + " that step in a stage of its own");
     }
   }
 
   private Step withState(LogicalPlan node, Step below) {
-    Optional<Attribute> time = evicts ? EventTimeUse.closingTime(node) : Optional.empty();
+    Optional<Attribute> time = evicts ? EventTimeUse.droppingTime(node) : Optional.empty();
     if (time.isEmpty()) {
       return below;
     }
+    // A record that starts a session behind the watermark may belong to one that has been sent.
+    int edge = EventTimeUse.isSession(time.get()) ? 0 : 1;
     Expression end =
         time.get().dataType() instanceof StructType
-            ? new GetStructField(time.get(), 1, Option.empty())
+            ? new GetStructField(time.get(), edge, Option.empty())
             : time.get();
     return Step.state(below, bind(end, columns(node.children().head())));
   }

@@ -11,10 +11,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * Runs one row through all that a query does to rows one by one, up to its grouping, and changes no
  * state. That tells whether the row makes the query throw, and whether it is late.
  *
- * @param failsInLaterTask whether such work also follows a shuffle, where a failure would not make
- *     Spark try the reading task again
+ * @param everyRow whether a failure would not make Spark try every task that read the row again, as
+ *     when such work follows a shuffle or the topic is read twice
  */
-public record RowProbe(List<Step> ends, boolean failsInLaterTask) implements Serializable {
+public record RowProbe(List<Step> ends, boolean everyRow) implements Serializable {
   /** Compiles the steps, in a task. */
   public Session open(long watermarkMicros) {
     Tally tally = new Tally(watermarkMicros);

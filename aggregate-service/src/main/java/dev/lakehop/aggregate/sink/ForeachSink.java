@@ -5,11 +5,13 @@ import dev.lakehop.streaming.stage.Sink;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.ForeachWriter;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -41,7 +43,13 @@ public record ForeachSink(ForeachWriter<?> writer, StructType columns, int prese
         if (present < 0 || (!row.isNullAt(present) && row.getBoolean(present))) {
           count++;
           if (wanted) {
-            rows.process((Row) converter.apply(row));
+            rows.process(
+                (Row)
+                    converter.apply(
+                        new GenericInternalRow(
+                            IntStream.range(0, columns.size())
+                                .mapToObj(i -> row.get(i, columns.apply(i).dataType()))
+                                .toArray())));
           }
         }
       }

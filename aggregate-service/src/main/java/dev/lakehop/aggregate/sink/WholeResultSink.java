@@ -1,5 +1,6 @@
 package dev.lakehop.aggregate.sink;
 
+import com.google.common.collect.Iterators;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.ledger.Entry;
@@ -9,11 +10,14 @@ import dev.lakehop.streaming.stage.Batch;
 import dev.lakehop.streaming.stage.Sink;
 import dev.lakehop.streaming.topic.RowEncoder;
 import dev.lakehop.streaming.topic.TopicSink;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -64,15 +68,26 @@ public record WholeResultSink(String topic, RowEncoder.Factory encoders, LedgerS
 
   private static Iterator<InternalRow> withDeletes(
       Iterator<InternalRow> rows, RowEncoder encoder, Set<UTF8String> gone) {
-    List<InternalRow> records = new ArrayList<>();
+    Deque<InternalRow> ready = new ArrayDeque<>();
     RowEncoder.Records out =
         (key, value) -> {
           gone.remove(key);
-          records.add(record(key, value));
+          ready.add(record(key, value));
         };
-    rows.forEachRemaining(row -> encoder.encode(row, out));
-    gone.forEach(key -> records.add(record(key, null)));
-    return records.iterator();
+    Iterator<InternalRow> present =
+        Iterators.transform(
+            rows,
+            row -> {
+              encoder.encode(row, out);
+              return ready.remove();
+            });
+    // Asked for only once the rows have passed.
+    Iterator<Iterator<InternalRow>> parts =
+        Stream.<Supplier<Iterator<InternalRow>>>of(
+                () -> present, () -> gone.stream().map(key -> record(key, null)).iterator())
+            .map(Supplier::get)
+            .iterator();
+    return Iterators.concat(parts);
   }
 
   private static InternalRow record(@Nullable UTF8String key, @Nullable UTF8String value) {

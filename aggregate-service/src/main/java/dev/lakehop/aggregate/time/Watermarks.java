@@ -6,8 +6,10 @@ import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.stage.StageContext;
 import io.micrometer.core.instrument.Gauge;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -64,20 +66,20 @@ public final class Watermarks {
   }
 
   /** The watermark for the next batch. It never goes back. */
-  public long next(int partitions, IntPredicate caughtUp) {
+  public long next(int partitions, Supplier<Set<Integer>> caughtUp) {
     long furthest =
         stored.clocks().values().stream()
             .mapToLong(EventClock.State::high)
             .max()
             .orElse(EventClock.NONE);
     long silentSince = System.currentTimeMillis() - settings.idle().toMillis();
+    IntPredicate silent =
+        p -> stored.heardMillis().getOrDefault(p, stored.startedMillis()) <= silentSince;
+    Set<Integer> empty =
+        IntStream.range(0, partitions).anyMatch(silent) ? caughtUp.get() : Set.of();
     long least =
         IntStream.range(0, partitions)
-            .filter(
-                p ->
-                    !caughtUp.test(p)
-                        || stored.heardMillis().getOrDefault(p, stored.startedMillis())
-                            > silentSince)
+            .filter(p -> !silent.test(p) || !empty.contains(p))
             .mapToLong(p -> reached(p, furthest))
             .min()
             .orElse(furthest);

@@ -144,9 +144,25 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
   }
 
+  /** Starts the broker again, on the same port, if it has died. Tells whether we still use it. */
+  public synchronized boolean revive() {
+    if (share.isOpen() && !isRunning()) {
+      try (FileChannel turn = folder.startLock();
+          FileLock mine = turn.lock()) {
+        if (awaitPort(folder, new Settings(port, true)) != port) {
+          throw new LakehopException(
+              "the embedded broker died, and is back on another port. Start this command again");
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return share.isOpen();
+  }
+
   /** Leaves the broker. Its last user waits for it to end. */
   @Override
-  public void close() {
+  public synchronized void close() {
     try (FileChannel turn = folder.startLock();
         FileLock mine = turn.lock()) {
       share.close();

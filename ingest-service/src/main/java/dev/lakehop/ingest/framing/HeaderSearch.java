@@ -106,6 +106,7 @@ final class HeaderSearch {
     boolean spaces = delimiter != ' ';
     Framer records = at(start, new CsvHeader(List.of(), delimiter, spaces, null)).framer(head, all);
     CsvCells cells = new CsvCells(delimiter, spaces);
+    Candidate above = null;
     for (int row = 1; row <= MOST_TITLE_ROWS + 1 && records.next() == Framer.Step.RECORD; row++) {
       boolean split = split(records, cells);
       if (split && cells.blankFrom(0)) {
@@ -117,10 +118,19 @@ final class HeaderSearch {
         if (best == null || beats(candidate, best)) {
           best = candidate;
         }
-        if (candidate.matches() == columns.size()
-            && (candidate.cells() > 1 || !columns.isEmpty())) {
+        if (!columns.isEmpty() && candidate.matches() == columns.size()) {
           return;
         }
+        // With no columns to look for, a header is the first row of names that the next row fits.
+        if (columns.isEmpty()
+            && above != null
+            && above.cells() > 1
+            && width(above) == cells.count()) {
+          Candidate fitted = new Candidate(above.layout(), 1, above.cells(), above.unreadable());
+          best = beats(fitted, best) ? fitted : best;
+          return;
+        }
+        above = candidate;
       }
     }
   }
@@ -129,9 +139,12 @@ final class HeaderSearch {
     if (one.matches() != other.matches()) {
       return one.matches() > other.matches();
     }
-    // With no columns to look for, a title is told from the header by having one cell.
-    boolean sameRow = one.layout().start() == other.layout().start();
-    return one.cells() > other.cells() && (sameRow || (columns.isEmpty() && other.cells() == 1));
+    int order = Integer.compare(one.layout().start(), other.layout().start());
+    return order == 0 ? one.cells() > other.cells() : order < 0 && columns.isEmpty();
+  }
+
+  private static int width(Candidate row) {
+    return requireNonNull(row.layout().header()).names().size();
   }
 
   private Candidate candidate(Framer record, CsvCells cells, char delimiter) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
@@ -75,7 +76,7 @@ public final class TestCaseFile {
     return json(value);
   }
 
-  /** Numbers keep all their digits, which loading the YAML would not do. */
+  /** Rows are data: numbers keep all their digits, and nothing is read from the environment. */
   private static String json(Value value) {
     if (value.isBlank()) {
       return "null";
@@ -88,9 +89,16 @@ public final class TestCaseFile {
     if (value.node() instanceof SequenceNode) {
       return value.items().stream().map(TestCaseFile::json).collect(joining(",", "[", "]"));
     }
-    return value.block().entries().stream()
-        .map(entry -> quoted(entry.key()) + ":" + json(entry))
-        .collect(joining(",", "{", "}"));
+    return ((MappingNode) value.node())
+        .getValue().stream()
+            .map(
+                field ->
+                    (field.getKeyNode() instanceof ScalarNode name
+                            ? quoted(name.getValue())
+                            : "null")
+                        + ":"
+                        + json(value.child(field.getValueNode(), field.getKeyNode(), "")))
+            .collect(joining(",", "{", "}"));
   }
 
   private static String quoted(String text) {

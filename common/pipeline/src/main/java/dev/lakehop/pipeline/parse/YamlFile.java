@@ -35,7 +35,12 @@ final class YamlFile {
     } catch (MarkedYAMLException e) {
       // The exception's own message quotes the line, which may hold a secret.
       Line line = new Line(top.file(), e.getProblemMark().getLine() + 1);
-      throw invalid(line, "not valid YAML: " + e.getProblem());
+      throw invalid(
+          line,
+          "not valid YAML: "
+              + (e.getProblem().matches(".*\\b(alias|tag)\\b.*")
+                  ? "a value that begins with * or ! needs quotes"
+                  : e.getProblem()));
     } catch (IOException | YAMLException e) {
       throw invalid(
           top,

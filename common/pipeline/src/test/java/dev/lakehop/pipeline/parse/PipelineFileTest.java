@@ -124,9 +124,10 @@ class PipelineFileTest {
             p -> assertThat(p).contains("comes back to it"));
   }
 
-  @Test
-  void brokenYamlIsReportedWithoutItsText() {
-    assertThatThrownBy(() -> problems("name: shop\nkafka: {password: \"hunter2\n"))
+  @ParameterizedTest
+  @ValueSource(strings = {"\"hunter2", "*hunter2", "!hunter2!x y"})
+  void brokenYamlIsReportedWithoutItsText(String password) {
+    assertThatThrownBy(() -> problems("name: shop\nkafka:\n  password: " + password + "\n"))
         .isInstanceOf(InvalidPipeline.class)
         .hasMessageContaining("not valid YAML")
         .hasMessageNotContaining("hunter2");

@@ -158,6 +158,10 @@ record SpelledTime(LocalDateTime local, Optional<ZoneId> zone) {
           "so small a number could be a year, a spreadsheet's day number or seconds since 1970."
               + " Write it as a date, such as 2024-01-31");
     }
+    if (digits == 11) {
+      throw new IllegalArgumentException(
+          "it could be milliseconds near 1970, or seconds far from it. Write it as a date, such as 1971-01-31");
+    }
     int unit = digits <= 11 ? 0 : digits <= 14 ? 3 : digits <= 17 ? 6 : 9;
     BigDecimal[] seconds = count.movePointLeft(unit).divideAndRemainder(BigDecimal.ONE);
     Instant instant =

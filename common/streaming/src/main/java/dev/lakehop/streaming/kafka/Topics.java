@@ -26,8 +26,15 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Creates topics and tells where they begin and end. */
 public final class Topics implements AutoCloseable {
-  /** The settings of a topic that keeps the last record of each key for ever. */
-  public static final Map<String, String> COMPACTED = Map.of("cleanup.policy", "compact");
+  /**
+   * The settings of a topic that keeps the last record of each key for ever, and a delete for long.
+   */
+  public static final Map<String, String> COMPACTED =
+      Map.of(
+          "cleanup.policy",
+          "compact",
+          "delete.retention.ms",
+          String.valueOf(Duration.ofDays(90).toMillis()));
 
   private final Admin admin;
 

@@ -147,11 +147,12 @@ public final class Ledger implements AutoCloseable {
       // Looking first spares a successor from being fenced in turn.
       readTo(topics.ends(topic).get(0));
     }
-    KafkaProducer<byte[], byte[]> writer = kafka.producer(id.transactionPrefix() + "driver");
+    String name = id.transactionPrefix() + "driver";
+    KafkaProducer<byte[], byte[]> writer = kafka.producer(name);
     producer = writer;
     writer.initTransactions();
     if (lease == null) {
-      new Transactions(topics.admin(), id).abortOpen();
+      new Transactions(topics.admin(), id).fenceAllBut(name);
     }
     readTo(topics.highWatermarks(topic).get(0));
     return writer;

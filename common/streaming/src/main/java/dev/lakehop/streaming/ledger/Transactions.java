@@ -11,11 +11,14 @@ import org.apache.kafka.clients.admin.TransactionState;
 
 /** A stage's transactions, as the broker sees them. */
 record Transactions(Admin admin, StageId id) {
-  /** Aborts those that an earlier copy left open, which hide all that follows them. */
-  void abortOpen() {
-    List<String> open = inState(List.of(TransactionState.ONGOING));
-    if (!open.isEmpty()) {
-      Kafka.await(admin.fenceProducers(open).all());
+  /**
+   * Fences the tasks of earlier copies. That also aborts what they left open, which hides all after
+   * it.
+   */
+  void fenceAllBut(String own) {
+    List<String> others = inState(List.of()).stream().filter(name -> !name.equals(own)).toList();
+    if (!others.isEmpty()) {
+      Kafka.await(admin.fenceProducers(others).all());
     }
   }
 
@@ -26,6 +29,7 @@ record Transactions(Admin admin, StageId id) {
     }
   }
 
+  /** With no states given, all. */
   private List<String> inState(List<TransactionState> states) {
     return Kafka.await(
             admin.listTransactions(new ListTransactionsOptions().filterStates(states)).all())

@@ -13,7 +13,17 @@ import java.util.stream.Stream;
 
 /** Carries out a service's {@link Reset}. */
 public final class Resets {
+  private static final String UNDER_WAY = "resetting";
+
   private Resets() {}
+
+  /** A reset takes several steps, and the stage must not run on what half of them left. */
+  static void requireNoneCutShort(StageContext context) {
+    if (context.notes().get(UNDER_WAY, Boolean.class).isPresent()) {
+      throw new LakehopException(
+          "its reset was cut short. Finish it with: lakehop reset " + context.stage().name());
+    }
+  }
 
   /** What a reset would do now. */
   public static <S extends Stage> Reset preview(
@@ -35,7 +45,10 @@ public final class Resets {
       try (AutoCloseable folder = StateFolder.lock(context)) {
         Reset reset = service.reset(service.kind().cast(stage), context);
         requireAccepted(reset, acceptLoss);
+        state.notes().put(UNDER_WAY, true);
+        ledger.saveNotes();
         reset.action().run();
+        state.notes().remove(UNDER_WAY);
         record(around, ledger, reset);
         ledger.awaitVisible();
         return reset;

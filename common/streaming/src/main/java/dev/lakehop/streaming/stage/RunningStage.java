@@ -96,6 +96,7 @@ public final class RunningStage {
       context.hold(ledger);
       Counts before = ledger.state().total();
       try (AutoCloseable folder = StateFolder.lock(context)) {
+        Resets.requireNoneCutShort(context);
         run(service.open(service.kind().cast(stage), context), context, ledger);
       } catch (NothingToDo e) {
         context.say(String.valueOf(e.getMessage()));

@@ -19,8 +19,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.spark.api.java.JavaRDD;
@@ -268,10 +270,14 @@ public final class TopicReader {
     return lastEnds.size();
   }
 
-  /** Whether the partition had nothing beyond the position when {@link #next} last looked. */
-  public boolean caughtUp(int partition) {
-    return partition < lastEnds.size()
-        && lastEnds.get(partition) <= position().widenedTo(lastEnds.size()).get(partition);
+  /** The partitions with nothing beyond the position, not even in an open transaction. */
+  public Set<Integer> caughtUp() {
+    List<Long> ends = topics.highWatermarks(requireNonNull(topic));
+    List<Long> from = position().widenedTo(ends.size());
+    return IntStream.range(0, ends.size())
+        .filter(p -> ends.get(p) <= from.get(p))
+        .boxed()
+        .collect(Collectors.toSet());
   }
 
   /** The offsets that waited a moment ago, also during a long batch. It never waits. */

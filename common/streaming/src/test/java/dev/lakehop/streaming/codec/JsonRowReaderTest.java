@@ -96,6 +96,7 @@ class JsonRowReaderTest {
           date | "01/02/24" | date_format
           date | "2024-01-31 10:00" | time of day
           timestamp | 45321.5 | spreadsheet
+          timestamp | 31536000000 | milliseconds near 1970
           timestamp_ntz | "2024-01-31T10:00:00+01:00" | offset
           """)
   void nothingIsCoercedInSilence(String type, String given, String why) {
