@@ -20,6 +20,7 @@ RUN apt-get update \
  && groupadd --gid 10001 lakehop \
  && useradd --uid 10001 --gid 10001 --home-dir /tmp lakehop \
  && install -d -o 10001 -g 10001 /pipeline/.lakehop /pipeline/lake
+ENV PATH=/opt/lakehop/bin:$PATH
 USER 10001:10001
 WORKDIR /pipeline
 EXPOSE 8080

@@ -29,6 +29,9 @@
     <fileSet>
       <directory>${root}/distribution/bin</directory>
       <outputDirectory>bin</outputDirectory>
+      <excludes>
+        <exclude>prepare</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/lib</directory>

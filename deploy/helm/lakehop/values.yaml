@@ -60,6 +60,10 @@ serviceMonitor:
   interval: 15s
   labels: {}
 
+# A pod with the whole command line, for status, audit and sql.
+tools:
+  enabled: false
+
 # What a stage gets unless its entry under "stages" says otherwise.
 defaults:
   # More than one is only for an ingest that listens on a socket.

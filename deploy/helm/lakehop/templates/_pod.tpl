@@ -39,7 +39,6 @@ volumes:
 name: {{ .stage.service }}
 image: {{ quote .stage.image }}
 imagePullPolicy: {{ .root.Values.image.pullPolicy }}
-workingDir: /tmp
 securityContext:
   allowPrivilegeEscalation: false
   readOnlyRootFilesystem: true
@@ -81,6 +80,7 @@ spec:
   {{- include "lakehop.pod" . | nindent 2 }}
   containers:
     - command: [/opt/lakehop/bin/executor]
+      workingDir: /tmp
       {{- include "lakehop.container" . | nindent 6 }}
       env:
         {{- include "lakehop.env" .stage | trim | nindent 8 }}

@@ -27,6 +27,7 @@ spec:
       {{- include "lakehop.pod" $both | nindent 6 }}
       containers:
         - args: [-f, /pipeline/pipeline.yaml, --http, "0.0.0.0:8080", --stuck-after, {{ quote .stuckAfter }}, {{ quote .name }}]
+          workingDir: /tmp
           {{- include "lakehop.container" $both | nindent 10 }}
             - {name: config, mountPath: /pipeline/pipeline.yaml, subPath: pipeline.yaml, readOnly: true}
             - {name: config, mountPath: /etc/lakehop, readOnly: true}

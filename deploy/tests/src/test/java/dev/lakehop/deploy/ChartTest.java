@@ -42,6 +42,7 @@ class ChartTest {
     String values =
         """
         image: {pullSecrets: [registry]}
+        tools: {enabled: true}
         serviceMonitor: {labels: {release: monitoring}}
         defaults: {keda: {enabled: true, authentication: kafka}, secrets: [kafka], secretFiles: [trust]}
         stages:
@@ -54,6 +55,7 @@ class ChartTest {
     assertThat(each(sets, "/spec/template/spec/containers/0/resources/limits/memory"))
         .containsExactly("3Gi", "5Gi", "3Gi", "3Gi");
     assertThat(each(cluster.all("roles"), "/metadata/name")).containsExactly("shop-revenue");
+    assertThat(cluster.all("deployments")).hasSize(1);
     List<JsonNode> scaled = cluster.all("scaledobjects");
     assertThat(each(scaled, "/spec/scaleTargetRef/name"))
         .containsExactly("shop-feed", "shop-store");

@@ -32,7 +32,16 @@ class ReplicasTest {
       for (int port : List.of(Loopback.port(), Loopback.port())) {
         Map<String, String> environment =
             Map.of(
-                "LAKEHOP_REPLICA", "r" + port, "PORT", "" + port, "JAVA_OPTS", Machine.MODEST_JVM);
+                "LAKEHOP_REPLICA",
+                "r" + port,
+                "PORT",
+                "" + port,
+                "JAVA_OPTS",
+                Machine.MODEST_JVM,
+                "LAKEHOP_LOG_FORMAT",
+                "json",
+                "LAKEHOP_LOG",
+                "info");
         replicas.put(
             port,
             machine.start(
@@ -51,6 +60,12 @@ class ReplicasTest {
       assertThat(rig.records("$lines"))
           .extracting(Message::value)
           .containsExactlyInAnyOrder("first", "first", "second", "second");
+      for (Machine.Child replica : replicas.values()) {
+        assertThat(replica.log().lines().map(line -> Documents.json(line).get("message").asText()))
+            .as("the engines' lines and Lakehop's own, all as JSON")
+            .anyMatch(message -> message.startsWith("Running Spark"))
+            .contains("intake: read 2, wrote 2");
+      }
     }
   }
 }

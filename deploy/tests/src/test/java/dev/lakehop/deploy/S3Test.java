@@ -3,6 +3,7 @@ package dev.lakehop.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -47,6 +48,28 @@ class S3Test {
           .anyMatch(key -> key.matches("state/.*/revenue/.*/commits/\\d+"))
           .contains("lake/orders/.hoodie/hoodie.properties")
           .noneMatch(key -> s3.get(key).contains(S3Server.SECRET));
+    }
+  }
+
+  @Test
+  void executorsOfAPlainSparkReachS3WithTheJarsThatTheDriverSends() {
+    String orders = Shop.orders(3000);
+    try (Machine machine = new Machine(folder)) {
+      S3Server s3 = new S3Server(machine);
+      s3.put("inbox/orders.json", orders);
+      Map<String, String> spark = new HashMap<>(s3.sparkSettings());
+      spark.put("spark.master", new SparkCluster(machine).url());
+      spark.put("spark.executor.extraJavaOptions", Machine.MODEST_JVM);
+      spark.put("spark.executorEnv.AWS_EC2_METADATA_DISABLED", "true");
+      try (Shop shop = new Shop(folder, "s3a://" + S3Server.BUCKET, 1500, spark)) {
+        Machine.Child run =
+            machine.start(
+                "lakehop",
+                ENVIRONMENT,
+                Machine.words(Archives.program("lakehop"), "run", "--drain"));
+        assertThat(run.status()).as(run.log()).isZero();
+        shop.requireSameAsInOneJvm(orders, folder.resolve("plain"));
+      }
     }
   }
 }
