@@ -153,7 +153,15 @@ final class TableSource implements Source<Range> {
     } else {
       before.within(range).store(context.notes());
     }
-    return List.of(Span.read("commits", before.commits(), position().commits()));
+    // Commits that were passed over since the last batch, as they changed nothing, count with this
+    // one.
+    long lastEnd =
+        context.ledger().history().stream()
+            .flatMap(done -> done.input().stream())
+            .reduce((earlier, later) -> later)
+            .map(Span::to)
+            .orElse(before.commits());
+    return List.of(Span.read("commits", Math.min(lastEnd, before.commits()), position().commits()));
   }
 
   @Override
