@@ -1,6 +1,7 @@
 package dev.lakehop.writer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehop.streaming.stage.RunningStage;
 import java.io.IOException;
@@ -56,7 +57,7 @@ class ParquetTest extends LakeTest {
   }
 
   @Test
-  void aNewColumnIsSeenThoughOlderFilesLackIt() throws SQLException {
+  void aNewColumnIsSeenThoughOlderFilesLackItAndAnotherTypeIsRefused() throws SQLException {
     pipeline("id: int", "", "parquet: lake", "");
     rig.drain();
     assertThat(spark().count()).isZero();
@@ -68,6 +69,9 @@ class ParquetTest extends LakeTest {
         .containsExactlyInAnyOrder("1,null", "2,1");
     assertThat(duckDb("epoch_ms(\"the time\")")).containsExactlyInAnyOrder(null, "1704067201000");
     assertThat(rig.deadLetters()).hasSize(1);
+
+    pipeline("id: bigint", "", "parquet: lake", "");
+    assertThatThrownBy(rig::drain).hasMessageContaining("column \"id\" is int");
   }
 
   @Test

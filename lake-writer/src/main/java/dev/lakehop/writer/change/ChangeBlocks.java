@@ -61,6 +61,7 @@ public final class ChangeBlocks extends AbstractIterator<Tuple2<Integer, byte[]>
     return full.isEmpty() ? endOfData() : full.remove();
   }
 
+  @SuppressWarnings("EnumOrdinal") // Blocks do not outlive the batch.
   private void add(Change change) {
     int shard = keyed ? Shard.numberOf(change.key, shards) : spread(change.folder);
     Bytes headings = lanes[shard * LANES].add((char) change.action.ordinal());

@@ -96,7 +96,28 @@ public final class Design {
         .flatMap(List::stream)
         .filter(name -> !name.isEmpty())
         .forEach(name -> Evolution.requireSameSpelling(name, old.declared(), wanted));
-    return evolve(old.declared(), old.stored());
+    TableColumns next = evolve(old.declared(), old.stored());
+    if (layout.parquet()) {
+      requireReadable(old.declared(), next.declared());
+    }
+    return next;
+  }
+
+  /** Parquet files are never rewritten, and Spark cannot read a column of two types. */
+  private void requireReadable(StructType old, StructType next) {
+    for (int i = 0; i < old.size(); i++) {
+      StructField field = next.apply(i);
+      if (Evolution.widens(old.apply(i).dataType(), field.dataType())
+          && !layout.partitionColumns().contains(field.name())) {
+        throw new LakehopException(
+            ("column \"%s\" is %s in the table's files, which readers could not combine with files"
+                    + " of %s. Declare it as it was, or write to a new path")
+                .formatted(
+                    field.name(),
+                    old.apply(i).dataType().simpleString(),
+                    field.dataType().simpleString()));
+      }
+    }
   }
 
   private TableColumns evolve(StructType declared, StructType stored) {

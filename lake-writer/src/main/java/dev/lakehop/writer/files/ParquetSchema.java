@@ -25,6 +25,8 @@ public final class ParquetSchema {
   final MessageType message;
   final Map<String, String> footer;
   final ParquetProperties properties;
+
+  @SuppressWarnings("deprecation") // Parquet's page store takes no other type.
   final CodecFactory.BytesCompressor compressor;
 
   private final Configuration settings;

@@ -2,9 +2,11 @@ package dev.lakehop.writer.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.Notes;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -57,18 +59,28 @@ public final class Publisher {
   /** Finishes what earlier copies decided, and removes what they did not. */
   public void recover() {
     table.mkdirs(table.own(UNDER_WAY));
-    staged(table, notes).ifPresent(this::announce);
-    for (String name : table.list(table.own(UNDER_WAY))) {
-      Publication.Manifest manifest =
-          Json.read(table.read(underWay(name)), Publication.Manifest.class);
-      Formats.require(manifest.format(), Publication.FORMAT);
-      carryOut(name, manifest);
-    }
+    staged(table, notes).ifPresent(this::resume);
+    table.list(table.own(UNDER_WAY)).forEach(this::resume);
     for (String name : table.list(table.own(STAGING))) {
       String[] parts = name.split("\\.", -1);
       // This copy may itself have been replaced by now, and must spare its successor's files.
       if (!parts[0].equals(ledger) || Long.parseLong(parts[1]) < epoch) {
         table.delete(table.own(STAGING + "/" + name));
+      }
+    }
+  }
+
+  private void resume(String name) {
+    try {
+      announce(name);
+      Publication.Manifest manifest =
+          Json.read(table.read(underWay(name)), Publication.Manifest.class);
+      Formats.require(manifest.format(), Publication.FORMAT);
+      carryOut(name, manifest);
+    } catch (UncheckedIOException | LakehopException e) {
+      // The copy that decided it may still be alive, and have finished first.
+      if (table.exists(manifestOf(table, name)) || table.exists(underWay(name))) {
+        throw e;
       }
     }
   }
