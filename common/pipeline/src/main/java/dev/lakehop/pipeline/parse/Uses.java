@@ -2,7 +2,6 @@ package dev.lakehop.pipeline.parse;
 
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import org.yaml.snakeyaml.nodes.Node;
 
@@ -20,7 +19,7 @@ final class Uses {
     boolean list;
   }
 
-  private final Map<Node, Use> byNode = new IdentityHashMap<>();
+  private final IdentityHashMap<Node, Use> byNode = new IdentityHashMap<>();
 
   Use of(Node node) {
     return byNode.computeIfAbsent(node, absent -> new Use());
