@@ -10,7 +10,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.spark.Partitioner;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -18,45 +17,25 @@ import scala.Tuple2;
 
 /**
  * One task's records, packed into blocks for the units that will send them. Shuffling a few large
- * blocks costs next to nothing beside shuffling rows. A block's number sorts it into source order.
+ * blocks costs next to nothing beside shuffling rows.
  */
 final class Blocks extends AbstractIterator<Tuple2<Long, byte[]>> implements RowEncoder.Records {
   private static final int BLOCK_BYTES = 256 << 10;
-  private static final int TASK_SHIFT = 24;
-  private static final int UNIT_SHIFT = 48;
 
   private final Iterator<InternalRow> rows;
   private final RowEncoder encoder;
   private final Routing routing;
   private final Bytes[] filling;
   private final Deque<Tuple2<Long, byte[]>> full = new ArrayDeque<>();
-  private long number;
+  private final int task;
+  private int sealed;
 
   Blocks(Batch batch, int task, int units, Iterator<InternalRow> rows, RowEncoder encoder) {
     this.rows = rows;
     this.encoder = encoder;
     routing = new Routing(batch, task);
     filling = Stream.generate(() -> new Bytes(1024)).limit(units).toArray(Bytes[]::new);
-    number = (long) task << TASK_SHIFT;
-  }
-
-  /** Sends each block to its unit. */
-  static final class ToUnit extends Partitioner {
-    private final int units;
-
-    ToUnit(int units) {
-      this.units = units;
-    }
-
-    @Override
-    public int numPartitions() {
-      return units;
-    }
-
-    @Override
-    public int getPartition(Object blockNumber) {
-      return (int) ((Long) blockNumber >>> UNIT_SHIFT);
-    }
+    this.task = task;
   }
 
   @Override
@@ -87,7 +66,7 @@ final class Blocks extends AbstractIterator<Tuple2<Long, byte[]>> implements Row
   }
 
   private void seal(int unit) {
-    full.add(new Tuple2<>((long) unit << UNIT_SHIFT | number++, filling[unit].copy()));
+    full.add(new Tuple2<>(Lanes.key(unit, task, sealed++), filling[unit].copy()));
     filling[unit].clear();
   }
 

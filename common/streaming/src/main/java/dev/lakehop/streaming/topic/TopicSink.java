@@ -69,18 +69,20 @@ public final class TopicSink implements Sink {
     String to = topic;
     RowEncoder.Factory factory = encoders;
     int units = Math.min(batch.tasks(), batch.plan().partitions());
+    Lanes lanes = new Lanes(units, rows.getNumPartitions());
     JavaPairRDD<Long, byte[]> blocks =
         JavaPairRDD.fromJavaRDD(
                 rows.<Tuple2<Long, byte[]>>mapPartitionsWithIndex(
                     (task, part) -> new Blocks(batch, task, units, part, factory.open()), false))
-            .repartitionAndSortWithinPartitions(new Blocks.ToUnit(units));
+            .partitionBy(lanes);
     List<Span> spans =
-        blocks
+        lanes
+            .byUnit(blocks)
             .mapPartitionsWithIndex(
                 (index, part) -> {
                   try (UnitWriter unit =
                       batch.unit("out-" + index, to, batch.plan().partitions())) {
-                    part.forEachRemaining(block -> Blocks.unpack(block._2(), unit));
+                    part.forEachRemaining(block -> Blocks.unpack(block, unit));
                     return unit.commit().iterator();
                   }
                 },
