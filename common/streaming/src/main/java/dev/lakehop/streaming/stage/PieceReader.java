@@ -25,5 +25,10 @@ public interface PieceReader<P> extends Serializable {
      * @throws BadRecord if it still cannot be taken
      */
     @Nullable InternalRow read(DeadLetter letter);
+
+    /** Whether the letter told of a fault that is over, and so stands for no record. */
+    default boolean isVoid(DeadLetter letter) {
+      return false;
+    }
   }
 }

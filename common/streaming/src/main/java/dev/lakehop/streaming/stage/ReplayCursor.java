@@ -38,6 +38,9 @@ final class ReplayCursor implements Cursor {
   }
 
   private @Nullable InternalRow offer(DeadLetter letter) {
+    if (retry.isVoid(letter)) {
+      return null;
+    }
     read++;
     if (!letter.replayable()) {
       deadLetters.add(letter);

@@ -11,17 +11,28 @@ final class Routing {
   private static final int RUN_OF_KEYLESS = 1024;
 
   private final int partitions;
+  private final int first;
+  private final int step;
+  private final int own;
   private long keyless;
 
   Routing(Batch batch, int task) {
+    this(batch, task, 1);
+  }
+
+  /** Records with no key go only to the task's share of the partitions, one of {@code shares}. */
+  Routing(Batch batch, int task, int shares) {
     partitions = batch.plan().partitions();
+    first = task % shares;
+    step = shares;
+    own = (partitions - first + shares - 1) / shares;
     keyless = (batch.number() + task) * RUN_OF_KEYLESS;
   }
 
   int partitionOf(byte @Nullable [] key) {
     return key != null
         ? Utils.toPositive(Utils.murmur2(key)) % partitions
-        : (int) (keyless++ / RUN_OF_KEYLESS % partitions);
+        : first + step * (int) (keyless++ / RUN_OF_KEYLESS % own);
   }
 
   /** A copy of the bytes, since a producer may keep them. */

@@ -13,14 +13,20 @@ import scala.Tuple2;
 
 /** Writes rows to a topic exactly once, in transactional units. */
 public final class TopicSink implements Sink {
+  private enum Order {
+    BY_TASK,
+    IN_ORDER,
+    KEYLESS
+  }
+
   private final String topic;
   private final RowEncoder.Factory encoders;
-  private final boolean byTask;
+  private final Order order;
 
-  private TopicSink(String topic, RowEncoder.Factory encoders, boolean byTask) {
+  private TopicSink(String topic, RowEncoder.Factory encoders, Order order) {
     this.topic = topic;
     this.encoders = encoders;
-    this.byTask = byTask;
+    this.order = order;
   }
 
   /**
@@ -28,27 +34,39 @@ public final class TopicSink implements Sink {
    * partition: a task must hold the same rows on a replay, and all the rows of its keys.
    */
   public static Sink byTask(String topic, RowEncoder.Factory encoders) {
-    return new TopicSink(topic, encoders, true);
+    return new TopicSink(topic, encoders, Order.BY_TASK);
   }
 
   /** Keeps the order of the tasks and of their rows, in each partition of the topic. */
   public static Sink inOrder(String topic, RowEncoder.Factory encoders) {
-    return new TopicSink(topic, encoders, false);
+    return new TopicSink(topic, encoders, Order.IN_ORDER);
+  }
+
+  /**
+   * Like {@link #inOrder}, for records with no key: a task with partitions of its own needs no
+   * shuffle.
+   */
+  public static Sink keyless(String topic, RowEncoder.Factory encoders) {
+    return new TopicSink(topic, encoders, Order.KEYLESS);
   }
 
   @Override
   public Written write(Batch batch, JavaRDD<InternalRow> rows) {
-    boolean direct = byTask || rows.getNumPartitions() <= 1;
-    return Written.to(direct ? sendByTask(batch, rows) : sendInOrder(batch, rows));
+    int tasks = rows.getNumPartitions();
+    if (order == Order.BY_TASK || tasks <= 1) {
+      return Written.to(sendByTask(batch, rows, 1));
+    }
+    boolean apart = order == Order.KEYLESS && tasks <= batch.plan().partitions();
+    return Written.to(apart ? sendByTask(batch, rows, tasks) : sendInOrder(batch, rows));
   }
 
-  private List<Span> sendByTask(Batch batch, JavaRDD<InternalRow> rows) {
+  private List<Span> sendByTask(Batch batch, JavaRDD<InternalRow> rows, int shares) {
     String to = topic;
     RowEncoder.Factory factory = encoders;
     return rows.mapPartitionsWithIndex(
             (task, part) -> {
               RowEncoder encoder = factory.open();
-              Routing routing = new Routing(batch, task);
+              Routing routing = new Routing(batch, task, shares);
               try (UnitWriter unit = batch.unit("out-" + task, to, batch.plan().partitions())) {
                 RowEncoder.Records out =
                     (key, value) -> {
