@@ -91,6 +91,9 @@ class JsonTest extends IngestRig {
     rig.replay();
     rig.drain();
     assertThat(ids().stream().sorted().toList()).isEqualTo(range(0, 20_002));
+    assertThat(batches())
+        .map(batch -> batch.counts())
+        .allMatch(n -> n.read() == n.written() + n.deadLetters());
     assertThat(letters()).isEmpty();
   }
 

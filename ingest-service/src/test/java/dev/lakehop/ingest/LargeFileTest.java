@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LargeFileTest extends IngestRig {
@@ -59,6 +60,19 @@ class LargeFileTest extends IngestRig {
     age(inbox("a"), Duration.ofHours(1));
     rig.drain();
     assertThat(rig.observe("intake").ledger().total().read()).isEqualTo(ROWS);
+  }
+
+  @Test
+  void rowsWithNoKeyFillEveryPartitionInOrder() throws IOException {
+    pipeline("{partitions: 3, columns: {id: int}}", "files: inbox, format: json");
+    put("a", each(0, ROWS, id -> object(id) + "\n"));
+    rig.crashAfterOutput("intake");
+    rig.drain();
+    List<Integer> ids = ids();
+    assertThat(ids.stream().sorted().toList()).isEqualTo(range(0, ROWS));
+    assertThat(batches().get(0).output()).hasSize(3);
+    assertThat(IntStream.range(1, ROWS).filter(i -> ids.get(i) < ids.get(i - 1)).count())
+        .isLessThan(3);
   }
 
   @Test

@@ -56,6 +56,19 @@ class ParquetTest extends IngestRig {
   }
 
   @Test
+  void rowsThatNeedNoConversionAreStillChecked() throws IOException {
+    pipeline("{partitions: 1, key: [id], columns: {name: string, id: bigint}}", PARQUET);
+    put(
+        "a",
+        parquet(
+            "SELECT * FROM VALUES (0.5, 1L, 'a'), (0.5, null, 'b'), (0.5, 3L, CAST(X'FF' AS string)) AS t(extra, ID, name)"));
+    rig.drain();
+    assertThat(rig.records("$in"))
+        .containsExactly(new Message("1", "{\"extra\":0.5,\"id\":1,\"name\":\"a\"}"));
+    assertThat(letters()).containsExactly("missing a:2", "malformed a:3");
+  }
+
+  @Test
   void nanosecondsAndUnmarkedStringsOfOtherWritersAreUnderstood() throws IOException {
     pipeline("{partitions: 1, columns: {at: timestamp, name: string}}", PARQUET);
     MessageType schema =

@@ -39,6 +39,27 @@ class SpoolTest extends SocketRig {
   }
 
   @Test
+  void aBacklogOfSeveralFilesIsSharedOutInOrder() {
+    leaveInSpool(
+        each(1, 20_000, id -> "{\"id\":" + id + ",\"pad\":\"" + "x".repeat(900) + "\"}\n"));
+    assertThat(segments()).hasSizeGreaterThan(1);
+    rig.crashAfterOutput("intake");
+    rig.drain();
+    assertThat(ids()).isEqualTo(range(0, 20_000));
+    assertThat(segments()).isEmpty();
+  }
+
+  @Test
+  void aBatchHasNoMoreRowsThanAllowed() {
+    pipeline(ID, listen(""), ", max_rows_per_batch: 10");
+    rig.start("intake");
+    send(lines(0, 35));
+    await(() -> lag() == 0);
+    assertThat(ids()).isEqualTo(range(0, 35));
+    assertThat(batches()).allMatch(batch -> batch.counts().read() <= 10);
+  }
+
+  @Test
   void aLostSpoolStopsTheStageUntilAReset() throws IOException {
     leaveInSpool(lines(1, 5));
     FileUtils.deleteDirectory(spool().toFile());
@@ -53,8 +74,10 @@ class SpoolTest extends SocketRig {
   }
 
   @Test
-  void aSpoolThatWasEmptyMayBeLost() throws IOException {
+  void aSpoolThatWasEmptyMayBeLostInPartOrWhole() throws IOException {
     leaveInSpool();
+    Files.delete(spool().resolve("head"));
+    rig.drain();
     FileUtils.deleteDirectory(spool().toFile());
     rig.drain();
     assertThat(ids()).containsExactly(0);

@@ -12,7 +12,7 @@ import dev.lakehop.streaming.deadletter.Reason;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a range of a Parquet file's rows. Each is checked as the JSON object that it becomes. */
+/** Reads a range of a Parquet file's rows. Each becomes a JSON object. */
 final class ParquetSlice extends SliceReader {
   private final Bytes json = new Bytes(256);
   private @Nullable Content content;
@@ -29,7 +29,7 @@ final class ParquetSlice extends SliceReader {
     content = locator.open(file);
     try {
       parquet = new ParquetFile(content, file.stamp(), locator.tree(), rules, slice.from());
-      admission = admit(Provenance.UTF8);
+      admission = admit(parquet.reader(rules), Provenance.UTF8);
       remark = parquet.remark();
     } catch (ParquetFile.Damaged e) {
       if (slice.leads()) {

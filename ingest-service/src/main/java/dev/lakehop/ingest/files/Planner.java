@@ -2,10 +2,13 @@ package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.pipeline.Ingest;
+import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.stage.StageContext;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -18,6 +21,7 @@ final class Planner {
   private static final long WORTH_A_TASK = 4 << 20;
 
   private static final int MOST_FILES = 2000;
+  private static final int MOST_CHANGES = 1000;
   private static final long COST_OF_A_FILE = 16 << 10;
   private static final long COST_OF_A_ROW = 128;
   private static final long COST_OF_A_PACKED_BYTE = 6;
@@ -49,12 +53,18 @@ final class Planner {
   private List<Work> gather() throws IOException {
     Catalog catalog = inbox.catalog;
     List<Work> batch = new ArrayList<>();
+    Map<String, Integer> changes = new HashMap<>();
     long room = tasks * PIECE;
     long files = Math.min(MOST_FILES, mostRecords.orElse(MOST_FILES));
     Catalog.Entry entry = catalog.queue.isEmpty() ? null : catalog.queue.first();
     while (entry != null && room > COST_OF_A_FILE && batch.size() < files) {
       Inbox.Turn turn = inbox.turnOf(entry);
       if (turn instanceof Inbox.Turn.Changed && batch.isEmpty()) {
+        if (changes.merge(entry.seen.path(), 1, Integer::sum) > MOST_CHANGES) {
+          throw new LakehopException(
+              "%s is different each time it is opened. Move it out of the folder"
+                  .formatted(inbox.tree.shown(entry.seen.path())));
+        }
         catalog.drop(entry.seen.path());
         catalog.look(entry.seen.path());
         entry = catalog.queue.isEmpty() ? null : catalog.queue.first();

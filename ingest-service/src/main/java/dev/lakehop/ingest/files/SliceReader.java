@@ -2,6 +2,7 @@ package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.format.Admission;
 import dev.lakehop.ingest.format.Provenance;
+import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.streaming.deadletter.BadRecord;
@@ -53,8 +54,8 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
   @Override
   public abstract void close();
 
-  Admission admit(Provenance from) {
-    admission = new Admission(rules, from, this::origin, letters);
+  Admission admit(RecordReader reader, Provenance from) {
+    admission = new Admission(reader, from, this::origin, letters);
     return admission;
   }
 

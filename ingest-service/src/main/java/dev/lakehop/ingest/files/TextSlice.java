@@ -171,7 +171,7 @@ final class TextSlice extends SliceReader {
 
   private void begin(Layout layout, Framer records) {
     framer = records;
-    admission = admit(provenance(layout));
+    admission = admit(rules.reader(provenance(layout)), provenance(layout));
   }
 
   @Override

@@ -19,8 +19,9 @@ public final class Admission {
   private long read;
 
   /** {@code origin} is asked only for a record that fails. */
-  public Admission(Rules rules, Provenance from, Supplier<String> origin, DeadLetters letters) {
-    reader = rules.reader(from);
+  public Admission(
+      RecordReader reader, Provenance from, Supplier<String> origin, DeadLetters letters) {
+    this.reader = reader;
     context = Json.write(from);
     this.origin = origin;
     this.letters = letters;

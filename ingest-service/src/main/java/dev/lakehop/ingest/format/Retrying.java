@@ -23,14 +23,20 @@ public final class Retrying implements PieceReader.Retry {
   }
 
   @Override
+  public boolean isVoid(DeadLetter letter) {
+    String fault =
+        reader != null && letter.context().equals(context)
+            ? null
+            : Json.read(letter.context(), Provenance.class).fault();
+    return fault != null && !stands.test(fault);
+  }
+
+  @Override
   public @Nullable InternalRow read(DeadLetter letter) {
     if (reader == null || !letter.context().equals(context)) {
       Provenance from = Json.read(letter.context(), Provenance.class);
       if (from.fault() != null) {
-        if (stands.test(from.fault())) {
-          throw new BadRecord(letter.reason(), letter.message());
-        }
-        return null;
+        throw new BadRecord(letter.reason(), letter.message());
       }
       reader = rules.reader(from);
       context = letter.context();

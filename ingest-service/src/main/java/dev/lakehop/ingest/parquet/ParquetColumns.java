@@ -51,6 +51,8 @@ final class ParquetColumns {
   }
 
   private final List<StructField> read = new ArrayList<>();
+  private final List<StructField> typed = new ArrayList<>();
+  private boolean converts;
   private final Member[] members;
   private final InternalRow scratch = new GenericInternalRow(1);
   private final String remark;
@@ -68,7 +70,14 @@ final class ParquetColumns {
       Optional<StructField> field = sparkField(column);
       if (field.isPresent()) {
         read.add(field.get());
-        found.add(member(column, field.get().dataType(), wanted));
+        Member member = member(column, field.get().dataType(), wanted);
+        found.add(member);
+        StructField target = wanted == null ? field.get() : wanted;
+        typed.add(target);
+        converts |=
+            member.quirk != Quirk.NONE
+                || !target.dataType().equals(field.get().dataType())
+                || Kind.of(target.dataType()).isNested();
       } else if (wanted == null) {
         remarks.add(
             "its column \"%s\" is left out, as Spark cannot read its type"
@@ -134,6 +143,13 @@ final class ParquetColumns {
   /** The columns to ask Spark for. */
   StructType read() {
     return DataTypes.createStructType(read);
+  }
+
+  /** The columns under their declared names, if all are single values of their declared types. */
+  Optional<StructType> typed() {
+    return converts
+        ? Optional.empty()
+        : Optional.of(new StructType(typed.toArray(StructField[]::new)));
   }
 
   String remark() {

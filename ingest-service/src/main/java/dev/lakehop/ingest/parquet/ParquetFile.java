@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.ingest.content.Content;
 import dev.lakehop.ingest.content.Stamp;
+import dev.lakehop.ingest.format.Provenance;
+import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.format.Rules;
+import dev.lakehop.ingest.format.TypedReader;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.LocalTree;
 import dev.lakehop.ingest.tree.Sighting;
@@ -13,6 +16,7 @@ import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.stage.Failures;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -37,6 +41,7 @@ import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
@@ -63,6 +68,7 @@ public final class ParquetFile implements AutoCloseable {
   private final VectorizedParquetRecordReader reader;
   private @Nullable Path copy;
   private @Nullable ColumnarBatch batch;
+  private InternalRow row = InternalRow.empty();
 
   /** The next row, counted from the start of the batch at hand. It may lie in a later one. */
   private long next;
@@ -175,7 +181,7 @@ public final class ParquetFile implements AutoCloseable {
 
   private VectorizedParquetRecordReader open(
       org.apache.hadoop.fs.Path path, ParquetMetadata footer, Configuration hadoop)
-      throws IOException {
+      throws IOException, Damaged {
     Configuration settings = new Configuration(hadoop);
     settings.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
     settings.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
@@ -209,8 +215,18 @@ public final class ParquetFile implements AutoCloseable {
           Option.apply(footer));
     } catch (InterruptedException e) {
       throw new InterruptException(e);
+    } catch (RuntimeException e) {
+      throw damage(e);
     }
     return opened;
+  }
+
+  /** What checks the object that {@link #next} has just written. */
+  public RecordReader reader(Rules rules) {
+    return columns
+        .typed()
+        .<RecordReader>map(typed -> new TypedReader(typed, rules.shape().key(), () -> row))
+        .orElseGet(() -> rules.reader(Provenance.UTF8));
   }
 
   /** Writes the next row, and tells whether there was one. */
@@ -221,7 +237,8 @@ public final class ParquetFile implements AutoCloseable {
         return false;
       }
     }
-    columns.write(batch.getRow((int) next++), out);
+    row = batch.getRow((int) next++);
+    columns.write(row, out);
     return true;
   }
 
@@ -230,16 +247,22 @@ public final class ParquetFile implements AutoCloseable {
       batch = reader.resultBatch();
       return reader.nextBatch();
     } catch (IOException | RuntimeException e) {
-      if (isFaultOfStorage(e)) {
-        throw new LakehopException("cannot read a Parquet file: " + Failures.describe(e), e);
-      }
-      throw new Damaged(Failures.describe(e), e);
+      throw damage(e);
     }
+  }
+
+  private static Damaged damage(Exception failure) {
+    if (isFaultOfStorage(failure)) {
+      throw new LakehopException(
+          "cannot read a Parquet file: " + Failures.describe(failure), failure);
+    }
+    return new Damaged(Failures.describe(failure), failure);
   }
 
   /** Parquet reports bad pages and a failing disk alike, so only the thrower tells them apart. */
   private static boolean isFaultOfStorage(Throwable failure) {
     return ExceptionUtils.getThrowableList(failure).stream()
+        .filter(cause -> !(cause instanceof EOFException))
         .flatMap(cause -> Stream.of(cause.getStackTrace()))
         .anyMatch(frame -> frame.getClassName().startsWith("org.apache.hadoop.fs."));
   }

@@ -52,13 +52,13 @@ public final class Recovery {
         cause);
   }
 
-  LakehopException lost(String what) {
+  static LakehopException lost(String what, String stage) {
     return new LakehopException(
         "%s. Restore the folder, or go on without what is lost: lakehop reset %s --accept-loss"
-            .formatted(what, context.stage().name()));
+            .formatted(what, stage));
   }
 
-  String describe(List<Gap> gaps) {
+  static String describe(List<Gap> gaps, Segments segments) {
     return "%d bytes of lines are missing or damaged in the spool %s"
         .formatted(gaps.stream().mapToLong(gap -> gap.to() - gap.from()).sum(), segments.folder());
   }
@@ -80,12 +80,12 @@ public final class Recovery {
   /** Opens the spool, and notes in the ledger that it is in use. */
   Spool open(long capacity) throws IOException {
     if (isMissing()) {
-      throw lost(missing());
+      throw lost(missing(), context.stage().name());
     }
     Position from = isOurs() ? position.orElseThrow() : adopted();
     Survey survey = new Survey(from);
     if (!survey.gaps.isEmpty()) {
-      throw lost(describe(survey.gaps));
+      throw lost(describe(survey.gaps, segments), context.stage().name());
     }
     context.notes().put(Position.NOTE, from.at(from.offset()));
     return new Spool(
@@ -130,7 +130,7 @@ public final class Recovery {
           survey.gaps.isEmpty()
               ? "the head of the spool %s is damaged, so its last lines may be missing"
                   .formatted(segments.folder())
-              : describe(survey.gaps);
+              : describe(survey.gaps, segments);
       return new Reset(
           "It will go on with the lines that are whole.",
           Optional.of(loss),
@@ -152,11 +152,10 @@ public final class Recovery {
   }
 
   /** Where the spool ends, and what it lacks. Damage after the last sync is just a torn write. */
-  private final class Survey implements Segments.Visitor {
+  private final class Survey {
     final List<Gap> gaps = new ArrayList<>();
     long end;
     private final Position from;
-    private final long expected;
 
     Survey(Position from) throws IOException {
       this.from = from;
@@ -166,24 +165,25 @@ public final class Recovery {
               .openPlan()
               .map(plan -> Json.read(plan.range(), SpoolSource.Range.class).end())
               .orElse(0L);
-      expected = Math.max(Math.max(from.offset(), planned), head.map(Head::synced).orElse(0L));
+      long expected = Math.max(Math.max(from.offset(), planned), head.map(Head::synced).orElse(0L));
       end = expected;
-      segments.read(from.offset(), Long.MAX_VALUE, this);
+      try (Scan scan = new Scan(segments, from.offset(), Long.MAX_VALUE)) {
+        for (boolean more = true; more; ) {
+          more = scan.next() != null;
+          Gap gap = scan.gap();
+          if (gap != null) {
+            note(new Gap(gap.from(), Math.min(gap.to(), expected)));
+            more &= gap.to() <= expected;
+          }
+          end = more ? Math.max(end, scan.offset()) : end;
+        }
+      }
     }
 
-    @Override
-    public boolean frame(Frame frame, long frameEnd) {
-      end = Math.max(end, frameEnd);
-      return true;
-    }
-
-    @Override
-    public boolean gap(Gap gap) {
-      Gap lost = new Gap(gap.from(), Math.min(gap.to(), expected));
+    private void note(Gap lost) {
       if (lost.from() < lost.to() && !lost.within(from.forgiven())) {
         gaps.add(lost);
       }
-      return gap.to() <= expected;
     }
   }
 }

@@ -184,6 +184,10 @@ public final class Spool implements AutoCloseable {
     }
   }
 
+  private synchronized long released() {
+    return released;
+  }
+
   synchronized long waiting() {
     return end - released;
   }
@@ -198,7 +202,10 @@ public final class Spool implements AutoCloseable {
   public void close() throws IOException {
     synchronized (syncing) {
       try (head) {
-        sync();
+        if (sync() == released()) {
+          // Lines that Kafka has must not be taken for new ones if the head is ever lost.
+          segments.deleteBefore(released(), released());
+        }
       } finally {
         synchronized (this) {
           IOUtils.closeQuietly(current);

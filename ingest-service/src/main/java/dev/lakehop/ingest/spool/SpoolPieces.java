@@ -11,19 +11,16 @@ import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.stage.Cursor;
 import dev.lakehop.streaming.stage.PieceReader;
-import java.io.Serializable;
 import java.util.Iterator;
-import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of frames, in a task. */
-record SpoolPieces(Rules rules) implements PieceReader<SpoolPieces.Piece> {
-  record Piece(List<Frame> frames) implements Serializable {}
+record SpoolPieces(Rules rules) implements PieceReader<Stretch> {
 
   @Override
-  public Cursor open(Piece piece, DeadLetters letters) {
-    return new Lines(piece.frames().iterator(), rules, letters);
+  public Cursor open(Stretch piece, DeadLetters letters) {
+    return new Lines(piece.iterator(), rules, letters);
   }
 
   @Override
@@ -41,7 +38,12 @@ record SpoolPieces(Rules rules) implements PieceReader<SpoolPieces.Piece> {
 
     Lines(Iterator<Frame> frames, Rules rules, DeadLetters letters) {
       this.frames = frames;
-      admission = new Admission(rules, Provenance.UTF8, () -> sender + " line " + line, letters);
+      admission =
+          new Admission(
+              rules.reader(Provenance.UTF8),
+              Provenance.UTF8,
+              () -> sender + " line " + line,
+              letters);
     }
 
     @Override

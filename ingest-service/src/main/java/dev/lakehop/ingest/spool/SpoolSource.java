@@ -12,15 +12,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
-/** A socket's lines, by way of the spool. Tasks are handed the lines, and need no shared disk. */
+/** A socket's lines, by way of the spool. */
 public final class SpoolSource implements Source<SpoolSource.Range> {
-  private static final int PIECE_BYTES = 24 << 20;
+  private static final int PIECE_BYTES = 48 << 20;
   private static final int WORTH_A_TASK = 4 << 20;
   private static final Duration LONGEST_FAREWELL = Duration.ofSeconds(30);
 
@@ -38,9 +39,6 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
   private final @Nullable Feeder feeder;
   private boolean started;
   private @Nullable Instant leaveBy;
-
-  /** The pieces of the range just planned, which need not be read twice. */
-  private @Nullable List<SpoolPieces.Piece> planned;
 
   /** A draining stage takes what the spool holds, and opens no socket. */
   public SpoolSource(
@@ -112,21 +110,39 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
             context.spark().sparkContext().defaultParallelism(),
             Math.max(1, (end - from) / WORTH_A_TASK));
     // The driver holds a batch several times over while it hands it out.
-    long most = Math.min(tasks * PIECE_BYTES, Runtime.getRuntime().maxMemory() / 16);
-    long share = Math.min(most, end - from) / tasks + 1;
-    long rows = context.stage().settings().maxRowsPerBatch().orElse(Long.MAX_VALUE);
-    List<Long> offsets = new ArrayList<>(List.of(from));
-    List<SpoolPieces.Piece> pieces = new ArrayList<>();
-    for (long at = from; at < end && pieces.size() < tasks && rows > 0; ) {
-      Gathering piece = new Gathering(at, share, rows, pieces.isEmpty());
-      recovery.segments().read(at, end, piece);
-      rows = piece.rows;
-      at = piece.end;
-      offsets.add(at);
-      pieces.add(new SpoolPieces.Piece(piece.frames));
+    long most =
+        Math.min(
+            tasks * PIECE_BYTES,
+            inOneJvm() ? Long.MAX_VALUE : Runtime.getRuntime().maxMemory() / 16);
+    OptionalLong rows = context.stage().settings().maxRowsPerBatch();
+    if (end - from < WORTH_A_TASK && rows.isEmpty()) {
+      return new Range(List.of(from, end));
     }
-    planned = pieces;
+    long share = Math.min(most, end - from) / tasks + 1;
+    long rowsLeft = rows.orElse(Long.MAX_VALUE);
+    List<Long> offsets = new ArrayList<>(List.of(from));
+    long reached = from;
+    try (Scan scan = new Scan(recovery.segments(), from, end)) {
+      while (reached < end && offsets.size() <= tasks) {
+        Frame frame = scan.next();
+        rowsLeft -= frame == null ? 0 : frame.lines();
+        if (rowsLeft < 0 && reached > from) {
+          break;
+        }
+        reached = scan.offset();
+        if (reached - from >= share * offsets.size()) {
+          offsets.add(reached);
+        }
+      }
+    }
+    if (!offsets.contains(reached)) {
+      offsets.add(reached);
+    }
     return new Range(offsets);
+  }
+
+  private boolean inOneJvm() {
+    return context.spark().sparkContext().isLocal();
   }
 
   @Override
@@ -136,23 +152,18 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
 
   @Override
   public JavaRDD<InternalRow> read(Range range, Reading reading) {
-    List<SpoolPieces.Piece> pieces = planned != null ? planned : readAgain(range.offsets());
-    planned = null;
-    return reading.pieces(pieces, new SpoolPieces(rules));
-  }
-
-  private List<SpoolPieces.Piece> readAgain(List<Long> offsets) {
-    List<SpoolPieces.Piece> pieces = new ArrayList<>();
-    for (int i = 1; i < offsets.size(); i++) {
-      Gathering piece = new Gathering(offsets.get(i - 1), Long.MAX_VALUE, Long.MAX_VALUE, true);
-      try {
-        recovery.segments().read(offsets.get(i - 1), offsets.get(i), piece);
-      } catch (IOException e) {
-        throw recovery.unusable(e);
-      }
-      pieces.add(new SpoolPieces.Piece(piece.frames));
+    List<Stretch> pieces = new ArrayList<>();
+    for (int i = 1; i < range.offsets().size(); i++) {
+      Stretch stretch =
+          new Stretch.OnDisk(
+              recovery.segments().folder().toString(),
+              range.offsets().get(i - 1),
+              range.offsets().get(i),
+              position().forgiven(),
+              context.stage().name());
+      pieces.add(inOneJvm() ? stretch : Stretch.Carried.of(stretch));
     }
-    return pieces;
+    return reading.pieces(pieces, new SpoolPieces(rules));
   }
 
   @Override
@@ -214,43 +225,6 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
       context
           .notes()
           .put(Position.NOTE, new Position(last.spool(), last.offset(), true, List.of()));
-    }
-  }
-
-  /** Gathers the frames of one piece. */
-  private final class Gathering implements Segments.Visitor {
-    final List<Frame> frames = new ArrayList<>();
-    long end;
-    long rows;
-    private final long from;
-    private final long bytes;
-    private final boolean first;
-
-    Gathering(long from, long bytes, long rows, boolean first) {
-      this.from = from;
-      this.bytes = bytes;
-      this.rows = rows;
-      this.first = first;
-      end = from;
-    }
-
-    @Override
-    public boolean frame(Frame frame, long frameEnd) {
-      rows -= frame.lines();
-      if (rows >= 0 || (first && frames.isEmpty())) {
-        frames.add(frame);
-        end = frameEnd;
-      }
-      return rows > 0 && end - from < bytes;
-    }
-
-    @Override
-    public boolean gap(Gap gap) {
-      if (!gap.within(position().forgiven())) {
-        throw recovery.lost(recovery.describe(List.of(gap)));
-      }
-      end = gap.to();
-      return true;
     }
   }
 }
