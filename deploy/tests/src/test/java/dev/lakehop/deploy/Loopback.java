@@ -30,7 +30,7 @@ final class Loopback {
       try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         return port;
       } catch (IOException taken) {
-        continue;
+        // The next one may be free.
       }
     }
   }
