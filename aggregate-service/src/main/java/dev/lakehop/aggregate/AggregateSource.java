@@ -109,6 +109,7 @@ final class AggregateSource implements Source<AggregateSource.Range> {
     boolean small = range.records().size() < FEW_ROWS;
     RuntimeConfig settings = SparkSession.active().conf();
     settings.set("spark.sql.codegen.wholeStage", !small);
+    settings.set("spark.sql.subexpressionElimination.enabled", !small);
     settings.set("spark.sql.codegen.factoryMode", small ? "NO_CODEGEN" : "FALLBACK");
   }
 

@@ -4,6 +4,7 @@ import dev.lakehop.aggregate.plan.DecimalSums;
 import dev.lakehop.aggregate.plan.EventTimeUse;
 import dev.lakehop.aggregate.plan.Lookups;
 import dev.lakehop.aggregate.plan.PlainSplits;
+import dev.lakehop.aggregate.plan.PlannedOnce;
 import dev.lakehop.aggregate.plan.Plans;
 import dev.lakehop.aggregate.plan.Refusal;
 import dev.lakehop.aggregate.plan.Result;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.streaming.StreamingExecutionRelation;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructField;
@@ -147,12 +149,20 @@ record StageQuery(
     // mark that it leaves on its column is enough for one.
     boolean lean = EventTimeUse.hasOneWindowedGrouping(plan);
     spark.conf().set("spark.sql.streaming.statefulOperator.allowMultiple", !lean);
-    return Dataset.ofRows(
-        spark,
+    LogicalPlan slim =
         Plans.rewrite(
             plan,
             node ->
-                Plans.isSource(node) || (lean && node instanceof EventTimeWatermark)
+                lean && node instanceof EventTimeWatermark marked
+                    ? Plans.withColumns((LogicalRDD) marked.child(), marked.output(), spark)
+                    : node);
+    LogicalPlan shown = PlannedOnce.suits(slim) ? PlannedOnce.install(slim, mode(), spark) : slim;
+    return Dataset.ofRows(
+        spark,
+        Plans.rewrite(
+            shown,
+            node ->
+                Plans.isSource(node)
                     ? real.copy(real.source(), node.output(), real.catalogTable(), spark)
                     : node));
   }

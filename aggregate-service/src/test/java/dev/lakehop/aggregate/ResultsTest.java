@@ -70,6 +70,17 @@ class ResultsTest extends AggregateCase {
   }
 
   @Test
+  void theTimeAndRandomValuesAreNewForEachBatch() {
+    given("SELECT string(current_timestamp()) AS now, uuid() AS id FROM $orders");
+    batch(at(1));
+    assertThat(sent("now")).singleElement().asString().startsWith("20");
+    batch(at(2));
+
+    assertThat(sent("now")).hasSize(2).doesNotHaveDuplicates();
+    assertThat(sent("id")).doesNotHaveDuplicates();
+  }
+
+  @Test
   void aTotalHasTheEmptyKey() {
     given("SELECT count(*) AS n FROM $orders");
     batch(at(1), at(2));

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.analysis.EliminateView;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -32,6 +33,7 @@ import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.collection.immutable.Seq;
 
 /** Small questions about Spark's logical plans, and small changes to them. */
 public final class Plans {
@@ -130,6 +132,20 @@ public final class Plans {
                 ? used.$plus$plus(node.references())
                 : null;
     Seqs.list(node.children()).forEach(child -> markNeeded(child, below, needed));
+  }
+
+  /** The source, with other metadata on its columns. */
+  public static LogicalRDD withColumns(
+      LogicalRDD source, Seq<Attribute> columns, SparkSession spark) {
+    return new LogicalRDD(
+        columns,
+        source.rdd(),
+        source.outputPartitioning(),
+        source.outputOrdering(),
+        true,
+        spark,
+        Option.empty(),
+        Option.empty());
   }
 
   static Alias alias(Expression value, String name) {
