@@ -20,6 +20,7 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UpkeepTest extends LakeTest {
   private static List<Message> inserts(int from, int to) {
@@ -114,6 +115,18 @@ class UpkeepTest extends LakeTest {
     rig.drain();
     assertThat(client().getActiveTimeline().filterInflightsAndRequested().getInstants()).isEmpty();
     assertThat(rows("id", "amount")).containsExactlyInAnyOrder("1,4", "2,1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hudi", "parquet"})
+  void aLargeBatchWithNoKeysBecomesOneFileForEachTask(String kind) {
+    pipeline(ORDERS, "", kind + ": lake", "");
+    send(inserts(0, 200_000));
+
+    assertThat(files("[^/]*parquet")).hasSize(2);
+    assertThat(text(rig.spark().read().format(kind).load(lake().toString()), "count(*)", "sum(id)"))
+        .containsExactly("200000,19999900000");
+    assertThat(faults()).isEmpty();
   }
 
   @Test

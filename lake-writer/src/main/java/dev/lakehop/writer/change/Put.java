@@ -1,6 +1,7 @@
 package dev.lakehop.writer.change;
 
 import java.nio.ByteOrder;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -17,6 +18,12 @@ public final class Put {
   public void pointTo(Object base, long offset, int length) {
     bytes = UTF8String.fromAddress(base, offset, length);
     row.pointTo(base, offset, length - Integer.BYTES - keyLength());
+  }
+
+  /** Points at the row of a change of a table with no key, in the task that decoded it. */
+  public void pointTo(InternalRow change) {
+    UnsafeRow decoded = ((Change) change).row;
+    row.pointTo(decoded.getBaseObject(), decoded.getBaseOffset(), decoded.getSizeInBytes());
   }
 
   public UTF8String bytes() {

@@ -75,10 +75,11 @@ public final class Evolution {
   private static boolean holdsAll(DataType wide, DataType narrow) {
     Integer digits = DIGITS.get(Kind.of(narrow));
     if (wide instanceof DecimalType to) {
-      return narrow instanceof DecimalType from
-          ? to.scale() >= from.scale()
-              && to.precision() - to.scale() >= from.precision() - from.scale()
-          : digits != null && to.precision() - to.scale() >= digits;
+      int whole = to.precision() - to.scale();
+      if (narrow instanceof DecimalType from) {
+        return to.scale() >= from.scale() && whole >= from.precision() - from.scale();
+      }
+      return digits != null && whole >= digits;
     }
     int room =
         switch (Kind.of(wide)) {
@@ -88,7 +89,7 @@ public final class Evolution {
         };
     return digits != null
         ? digits < room
-        : Kind.of(narrow) == Kind.FLOAT && Kind.of(wide) == Kind.DOUBLE;
+        : (Kind.of(narrow) == Kind.FLOAT && Kind.of(wide) == Kind.DOUBLE);
   }
 
   /** Keys, folders and remembered deletes hold values as they were spelled, so that must stay. */
@@ -96,11 +97,11 @@ public final class Evolution {
     DataType now = topic.apply(column).dataType();
     DataType old = find(table, column).map(StructField::dataType).orElse(now);
     boolean same =
-        old instanceof DecimalType from && now instanceof DecimalType to
+        (old instanceof DecimalType from && now instanceof DecimalType to)
             ? from.scale() == to.scale()
-            : DataType.equalsIgnoreNullability(old, now)
+            : (DataType.equalsIgnoreNullability(old, now)
                 || now.equals(DataTypes.NullType)
-                || DIGITS.keySet().containsAll(List.of(Kind.of(old), Kind.of(now)));
+                || DIGITS.keySet().containsAll(List.of(Kind.of(old), Kind.of(now))));
     if (!same) {
       throw refusal("the key, order_by or partition column", column, old, now);
     }
@@ -122,7 +123,7 @@ public final class Evolution {
     if (old instanceof ArrayType from && now instanceof ArrayType to) {
       return widens(from.elementType(), to.elementType());
     }
-    return old instanceof MapType from && now instanceof MapType to
+    return (old instanceof MapType from && now instanceof MapType to)
         ? widens(from.valueType(), to.valueType())
         : !old.equals(now);
   }
@@ -140,7 +141,7 @@ public final class Evolution {
     if (old instanceof ArrayType from && now instanceof ArrayType to) {
       return DataTypes.createArrayType(unwidened(from.elementType(), to.elementType()));
     }
-    return old instanceof MapType from && now instanceof MapType to
+    return (old instanceof MapType from && now instanceof MapType to)
         ? DataTypes.createMapType(from.keyType(), unwidened(from.valueType(), to.valueType()))
         : old;
   }

@@ -2,15 +2,19 @@ package dev.lakehop.writer.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.Ints;
 import dev.lakehop.writer.change.Put;
+import dev.lakehop.writer.design.Head;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
@@ -25,6 +29,7 @@ public final class Fanout {
   public static final int NOWHERE = -1;
 
   private static final int OPEN_AT_ONCE = 8;
+  private static final long ROWS_FOR_A_FILE = 100_000;
 
   /** One file in the making. */
   public interface Target {
@@ -39,6 +44,8 @@ public final class Fanout {
   private Fanout() {}
 
   /**
+   * Writes the rows, and finishes every target.
+   *
    * @param targetOfPut for each put of the arrivals, the place of its target
    */
   public static void write(
@@ -82,6 +89,26 @@ public final class Fanout {
       }
       waiting.cleanupResources();
     }
+  }
+
+  /** Whether a batch's tasks each have enough rows for one file, and so need no shuffle. */
+  public static boolean isNeedless(Head table, TopicRange range, int tasks) {
+    return !table.columns().keyed()
+        && table.layout().partitions().isEmpty()
+        && range.size() >= ROWS_FOR_A_FILE * Math.min(tasks, range.from().size());
+  }
+
+  /** Writes all of a task's changes to one target as they are decoded, and counts them. */
+  public static int writeAll(Iterator<InternalRow> changes, int columns, Target target)
+      throws IOException {
+    Put put = new Put(columns);
+    int rows = 0;
+    for (; changes.hasNext(); rows++) {
+      put.pointTo(changes.next());
+      target.write(put);
+    }
+    target.finish();
+    return rows;
   }
 
   private static void drain(UnsafeSorterIterator sorted, Put row, Target target)

@@ -56,6 +56,8 @@ public record HudiOptions(
           Map.entry("cdc", "an export with \"format: debezium\" gives every change without it"));
 
   /**
+   * Reads the options; a Parquet table has none.
+   *
    * @throws InvalidPipeline for an option that would be ignored, or would break a promise
    */
   public static HudiOptions of(Write stage) {

@@ -10,6 +10,7 @@ import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.writer.design.Evolution;
 import dev.lakehop.writer.design.Head;
 import dev.lakehop.writer.design.Layout;
+import dev.lakehop.writer.files.Fanout;
 import dev.lakehop.writer.files.TaskSettings;
 import dev.lakehop.writer.inventory.DataFile;
 import dev.lakehop.writer.inventory.DeletesFile;
@@ -122,8 +123,14 @@ public final class HudiTable implements LakeTable {
     ShardTask task = new ShardTask(batch.lease(), writing, layout.orderBy(), folder.own("deletes"));
     List<GroupWrite.Staged> files = new ArrayList<>();
     List<DeletesFile> deletes = new ArrayList<>();
-    for (ShardTask.Result shard :
-        shards.write(tasks.spark(), task, batch.tasks(), range.size(), changes)) {
+    List<ShardTask.Result> results =
+        Fanout.isNeedless(open.head(), range, batch.tasks())
+            ? changes
+                .mapPartitionsWithIndex(
+                    (index, all) -> task.appendAll(index, all).stream().iterator(), false)
+                .collect()
+            : shards.write(tasks.spark(), task, batch.tasks(), range.size(), changes);
+    for (ShardTask.Result shard : results) {
       files.addAll(shard.files());
       if (shard.deletes() != null) {
         deletes.add(shard.deletes());

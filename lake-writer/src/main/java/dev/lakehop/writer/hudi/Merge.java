@@ -43,6 +43,8 @@ final class Merge {
   private Merge() {}
 
   /**
+   * Gives each present row once, in no set order.
+   *
    * @param wanted columns of the files, among them the record key
    * @return how many rows there were
    */
@@ -112,9 +114,10 @@ final class Merge {
         .flatMap(
             share -> {
               ParquetSchema schema = writing.schema();
+              UnsafeProjection convert = conversion(writing, readable);
               List<GroupWrite.Staged> written = new ArrayList<>();
               for (FileGroup group : share) {
-                written.add(rewrite(writing, schema, readable, group));
+                written.add(rewrite(writing, schema, readable, convert, group));
               }
               return written.iterator();
             })
@@ -122,17 +125,13 @@ final class Merge {
   }
 
   private static GroupWrite.Staged rewrite(
-      Writing writing, ParquetSchema schema, StructType readable, FileGroup group)
+      Writing writing,
+      ParquetSchema schema,
+      StructType readable,
+      UnsafeProjection convert,
+      FileGroup group)
       throws IOException {
     String name = writing.baseName(group.id());
-    StructType form = writing.columns().inFiles();
-    List<Expression> cells = new ArrayList<>();
-    for (int i = TableColumns.META.size(); i < form.size(); i++) {
-      Expression cell = new BoundReference(i, readable.apply(i).dataType(), true);
-      DataType type = form.apply(i).dataType();
-      cells.add(type.equals(cell.dataType()) ? cell : TableColumns.convert(cell, type));
-    }
-    UnsafeProjection convert = UnsafeProjection.create(Seqs.of(cells));
     String staged = writing.staging().newFile();
     ParquetFile base =
         new ParquetFile(
@@ -146,5 +145,17 @@ final class Merge {
             row -> base.write(row, convert.apply(row)));
     DataFile file = new DataFile(group.id().path(name), writing.instant(), base.finish(), rows);
     return new GroupWrite.Staged(new GroupWrite(group.id(), file, Tally.NONE), staged);
+  }
+
+  /** From a row as it is read to the table's own columns, as they are to be written. */
+  private static UnsafeProjection conversion(Writing writing, StructType readable) {
+    StructType form = writing.columns().inFiles();
+    List<Expression> cells = new ArrayList<>();
+    for (int i = TableColumns.META.size(); i < form.size(); i++) {
+      Expression cell = new BoundReference(i, readable.apply(i).dataType(), true);
+      DataType type = form.apply(i).dataType();
+      cells.add(type.equals(cell.dataType()) ? cell : TableColumns.convert(cell, type));
+    }
+    return UnsafeProjection.create(Seqs.of(cells));
   }
 }

@@ -10,6 +10,7 @@ import dev.lakehop.writer.files.Fanout;
 import dev.lakehop.writer.files.ParquetSchema;
 import dev.lakehop.writer.files.Staging;
 import dev.lakehop.writer.index.Deletes;
+import dev.lakehop.writer.index.GroupChange;
 import dev.lakehop.writer.index.Judge;
 import dev.lakehop.writer.index.KeyIndex;
 import dev.lakehop.writer.index.Placement;
@@ -18,10 +19,12 @@ import dev.lakehop.writer.inventory.DeletesFile;
 import dev.lakehop.writer.inventory.GroupWrite;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -90,20 +93,35 @@ record ShardTask(Lease lease, Writing writing, String orderBy, String deletesFol
   private List<GroupWrite.Staged> write(
       Shard shard, Arrivals arrivals, Ints targets, Placement placement) throws IOException {
     ParquetSchema schema = writing.schema();
-    Bytes key = new Bytes(48).add(writing.instant() + "_" + shard.number() + "_");
-    int prefix = key.size();
-    long[] next = {0};
-    Supplier<UTF8String> keys =
-        () -> {
-          key.truncate(prefix);
-          return key.addNumber(next[0]++).view();
-        };
+    Supplier<UTF8String> keys = newKeys(shard.number());
     List<GroupWriter> groups =
         placement.changes().stream()
             .map(change -> new GroupWriter(writing, schema, shard, change, keys))
             .toList();
     Fanout.write(arrivals, writing.columns().stored().size(), targets, groups);
     return groups.stream().map(GroupWriter::written).toList();
+  }
+
+  /** Appends all that one task has read to a new file group, with no shuffle. */
+  Optional<Result> appendAll(int task, Iterator<InternalRow> changes) throws IOException {
+    if (!changes.hasNext()) {
+      return Optional.empty();
+    }
+    GroupChange change = Placement.fresh(writing.instant(), task);
+    GroupWriter file = new GroupWriter(writing, writing.schema(), Shard.ALL, change, newKeys(task));
+    change.add(Fanout.writeAll(changes, writing.columns().stored().size(), file));
+    return Optional.of(new Result(Shard.ALL, executor(), List.of(file.written()), null, ""));
+  }
+
+  /** Record keys for rows that have none, each valid until the next. */
+  private Supplier<UTF8String> newKeys(int task) {
+    Bytes key = new Bytes(48).add(writing.instant() + "_" + task + "_");
+    int prefix = key.size();
+    long[] next = {0};
+    return () -> {
+      key.truncate(prefix);
+      return key.addNumber(next[0]++).view();
+    };
   }
 
   /** As Spark spells a preferred location. */

@@ -9,7 +9,7 @@ import java.util.List;
 public final class GroupChange {
   final List<String> deleted = new ArrayList<>();
   final List<String> moved = new ArrayList<>();
-  int added;
+  private int added;
   int updated;
 
   private final GroupId group;
@@ -18,6 +18,10 @@ public final class GroupChange {
   GroupChange(GroupId group, boolean fresh) {
     this.group = group;
     this.fresh = fresh;
+  }
+
+  public void add(int rows) {
+    added += rows;
   }
 
   public GroupId group() {

@@ -68,8 +68,13 @@ public final class Placement {
                     add(
                         new GroupChange(
                             new GroupId(prefix + changes.size(), folder, owner), true)));
-    changes.get(place).added += rows;
+    changes.get(place).add(rows);
     return place;
+  }
+
+  /** A new group of a table with neither key nor partitions, whose rows are counted later. */
+  public static GroupChange fresh(String instant, int task) {
+    return new GroupChange(new GroupId(instant + "-" + task + "-0", "", Shard.ALL), true);
   }
 
   private int add(GroupChange change) {

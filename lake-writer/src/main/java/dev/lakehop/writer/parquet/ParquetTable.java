@@ -8,6 +8,7 @@ import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.ChangeBlocks;
 import dev.lakehop.writer.design.Head;
+import dev.lakehop.writer.files.Fanout;
 import dev.lakehop.writer.files.Io;
 import dev.lakehop.writer.files.ParquetFile;
 import dev.lakehop.writer.files.Staging;
@@ -130,8 +131,11 @@ public final class ParquetTable implements LakeTable {
     StructType schema = inFiles(before.head());
     int shards = (int) Math.min(batch.tasks(), 1 + range.size() / RECORDS_PER_TASK);
     JavaRDD<PartitionFiles.Part> job =
-        ChangeBlocks.shuffle(changes, shards, false)
-            .mapPartitions(blocks -> PartitionFiles.write(new Arrivals(blocks), staging, schema));
+        Fanout.isNeedless(before.head(), range, batch.tasks())
+            ? changes.mapPartitions(all -> PartitionFiles.writeAll(all, staging, schema))
+            : ChangeBlocks.shuffle(changes, shards, false)
+                .mapPartitions(
+                    blocks -> PartitionFiles.write(new Arrivals(blocks), staging, schema));
     long files = 0;
     long rows = 0;
     for (PartitionFiles.Part part : job.collect()) {

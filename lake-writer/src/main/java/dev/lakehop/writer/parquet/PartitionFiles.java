@@ -64,6 +64,17 @@ final class PartitionFiles implements Fanout.Target {
     return done.iterator();
   }
 
+  /** For a table with no partitions. */
+  static Iterator<Part> writeAll(Iterator<InternalRow> changes, Staging staging, StructType schema)
+      throws IOException {
+    List<Part> done = new ArrayList<>();
+    Fanout.writeAll(
+        changes,
+        schema.size(),
+        new PartitionFiles(staging, schema(staging.hadoop(), schema), "", done));
+    return done.iterator();
+  }
+
   @Override
   public int rows() {
     return expected;
