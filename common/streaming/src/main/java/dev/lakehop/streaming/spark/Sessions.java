@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -65,6 +66,9 @@ public final class Sessions {
       ClusterSettings.complete(conf);
     }
     SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
+    if (spark.sparkContext().isLocal()) {
+      dropClusterDefaults(spark.sparkContext().hadoopConfiguration());
+    }
     if (!conf.contains("spark.sql.shuffle.partitions")) {
       spark.conf().set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
     }
@@ -76,6 +80,20 @@ public final class Sessions {
     return OptionConverters.toJava(SparkSession.getDefaultSession())
         .map(SparkSession::sparkContext)
         .filter(context -> !context.isStopped());
+  }
+
+  /**
+   * Spark copies and sends all of Hadoop's settings for each batch, and most are YARN's defaults.
+   */
+  private static void dropClusterDefaults(Configuration hadoop) {
+    // Loading this class adds them, and would bring them back later.
+    var unused = new JobConf(false);
+    for (Map.Entry<String, String> setting : hadoop) {
+      String[] sources = hadoop.getPropertySources(setting.getKey());
+      if (sources != null && sources[sources.length - 1].matches("(yarn|mapred)-default\\.xml")) {
+        hadoop.unset(setting.getKey());
+      }
+    }
   }
 
   /** The settings of a process that runs these stages, on top of what their services need. */
