@@ -30,7 +30,6 @@ import picocli.CommandLine.Command;
       picocli.AutoComplete.GenerateCompletion.class,
     })
 public final class Lakehop {
-  
 
   public static void main(String[] arguments) {
     System.exit(run(arguments));

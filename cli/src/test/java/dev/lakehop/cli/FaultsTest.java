@@ -169,7 +169,7 @@ class FaultsTest {
     return Commands.run(0, "tail", name, "-f", folder.resolve("pipeline.yaml"))
         .out()
         .lines()
-        .map(line -> Json.read(line.split("\t")[1], JsonNode.class))
+        .map(line -> Json.read(line.substring(line.indexOf('\t') + 1), JsonNode.class))
         .toList();
   }
 

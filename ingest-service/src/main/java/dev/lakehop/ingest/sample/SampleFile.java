@@ -26,6 +26,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
 /** The first bytes of a sample, read by the same code as a stage's files. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record SampleFile(byte[] head, boolean whole, Ingest.Format format) {
   private static final int MOST_BYTES = 8 << 20;
 

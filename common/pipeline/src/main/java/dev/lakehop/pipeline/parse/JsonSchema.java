@@ -70,7 +70,7 @@ public final class JsonSchema {
     return forms.size() == 1 ? forms.get(0) : Map.of("anyOf", forms);
   }
 
-  /** Some keys are asked for only beside another, as {@code glob} is beside {@code files}. */
+  /** Some keys are asked for only beside another, as "glob" is beside "files". */
   private static Map<String, Object> properties(
       UnaryOperator<Node> file, Map<String, Node> beside, Map<String, Object> found) {
     List<String> keys =

@@ -17,12 +17,12 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
-import org.apache.kafka.common.config.types.Password;
-import org.apache.kafka.common.security.JaasContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,10 +159,12 @@ public final class Kafka implements Serializable {
     String login = properties.get("sasl.jaas.config");
     try {
       if (login != null) {
-        JaasContext unused = JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
+        JaasContext unused =
+            JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
       }
     } catch (IllegalArgumentException | KafkaException e) {
-      throw unusable("sasl.jaas.config should read: MODULE required username=\"...\" password=\"...\";");
+      throw unusable(
+          "sasl.jaas.config should read: MODULE required username=\"...\" password=\"...\";");
     }
   }
 
