@@ -1,5 +1,6 @@
 package dev.lakehop.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -101,6 +102,32 @@ class FolderTest extends IngestRig {
     Files.move(inbox("sub/a.log"), inbox("sub/a.log.1"));
     rig.drain();
     assertThat(ids()).isEqualTo(range(0, 4));
+  }
+
+  @Test
+  void linesThatRotationCopiesOrCompressesOutOfTheGlobAreStillRead() throws IOException {
+    pipeline(ID, JSON + ", glob: '*.log'");
+    put("a.log", lines(0, 2));
+    put("b.log", lines(10, 12));
+    rig.drain();
+    append("a.log", lines(2, 9));
+    Files.copy(inbox("a.log"), inbox("a.log.1"));
+    put("a.log", lines(9, 10));
+    put("b.log-20240131.gz", gzip(lines(10, 14).getBytes(UTF_8)));
+    Files.delete(inbox("b.log"));
+    rig.drain();
+    assertThat(ids()).containsExactlyInAnyOrderElementsOf(range(0, 14));
+  }
+
+  @Test
+  void aBackupDoesNotTakeThePlaceOfAFileThatIsStillThere() throws IOException {
+    pipeline(ID, JSON + ", glob: '*.log'");
+    age(put("a.log", lines(0, 2)), Duration.ofHours(2));
+    rig.drain();
+    age(put("a.log.bak", lines(0, 2)), Duration.ofHours(1));
+    age(inbox("a.log"), Duration.ZERO);
+    rig.drain();
+    assertThat(ids()).isEqualTo(range(0, 2));
   }
 
   @Test

@@ -94,6 +94,10 @@ final class Catalog {
     return ++lastId;
   }
 
+  Optional<Entry> at(String path) {
+    return Optional.ofNullable(byPath.get(path));
+  }
+
   Optional<Entry> withInode(String inode) {
     return Optional.ofNullable(byInode.get(inode));
   }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Known files that are no longer as they were last seen: grown, renamed, replaced or deleted. */
 final class Departed {
@@ -43,6 +44,13 @@ final class Departed {
 
   Optional<Known> at(String path) {
     return Optional.ofNullable(byPath.get(path));
+  }
+
+  /** Whether the path is one of theirs with more at its end, as log rotation names its copies. */
+  boolean lendsNameTo(String path) {
+    return !isEmpty()
+        && IntStream.range(1, path.length())
+            .anyMatch(end -> byPath.containsKey(path.substring(0, end)));
   }
 
   Optional<Known> withInode(String inode) {

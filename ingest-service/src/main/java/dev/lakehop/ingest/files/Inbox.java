@@ -102,6 +102,7 @@ public final class Inbox {
     Sighting seen = entry.seen;
     boolean followed =
         entry.known != null
+            || catalog.departed.lendsNameTo(seen.path())
             || (seen.inode().isEmpty()
                 ? !catalog.departed.isEmpty()
                 : catalog.departed.withInode(seen.inode()).isPresent());

@@ -68,16 +68,18 @@ final class Recognizer {
     return compressed || truncated || (now.name().equals(was.name()) && now.sameAgeAndSize(was));
   }
 
-  /** Whether the old file is still there, and waits to be recognised by its inode. */
+  /** Whether the old file is still there, and waits to be recognised by its inode or its name. */
   private boolean livesElsewhere(Known old, Sighting here) throws IOException {
+    Sighting was = old.seen();
+    return holds(catalog.withInode(was.inode()).filter(entry -> entry.seen.follows(was)), old, here)
+        || holds(catalog.at(was.path()), old, here);
+  }
+
+  private boolean holds(Optional<Catalog.Entry> place, Known old, Sighting here)
+      throws IOException {
     Optional<Sighting> there =
-        catalog
-            .withInode(old.seen().inode())
-            .filter(
-                entry ->
-                    entry.known == null
-                        && !entry.seen.equals(here)
-                        && entry.seen.follows(old.seen()))
+        place
+            .filter(entry -> entry.known == null && !entry.seen.equals(here))
             .map(entry -> entry.seen);
     if (there.isEmpty()
         || tree.find(there.get().path()).filter(now -> now.follows(there.get())).isEmpty()) {
