@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
@@ -167,28 +168,35 @@ class FeedTest extends ExportCase {
   void partialUpdatesAndRenamedColumnsOfSparkSqlAreFollowed() {
     SparkSession spark = ForeignTable.spark().newSession();
     String table = rig.named("$orders");
-    Stream.of(
-            "SET hoodie.schema.on.read.enable = true",
-            """
-            CREATE TABLE # (id INT, region STRING, state STRING, version INT) USING hudi LOCATION '%s'
+    spark.sql(
+        """
+            CREATE TABLE %s (id INT, region STRING, state STRING, version INT) USING hudi LOCATION '%s'
             TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'version',
               hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
             """
-                .formatted(folder.resolve("lake/orders")))
-        .forEach(sql -> spark.sql(sql.replace("#", table)));
+            .formatted(table, folder.resolve("lake/orders")));
     assertThat(drained()).isEmpty();
 
-    Stream.of(
-            "INSERT INTO # VALUES (1, 'n', 'new', 1), (2, 's', 'new', 1)",
-            "ALTER TABLE # RENAME COLUMN state TO status",
-            """
-            MERGE INTO # t USING (SELECT 1 AS id, 'paid' AS status, 2 AS version) s ON t.id = s.id
-            WHEN MATCHED THEN UPDATE SET status = s.status, version = s.version
-            """)
-        .forEach(sql -> spark.sql(sql.replace("#", table)));
+    Consumer<String> run =
+        script -> Stream.of(script.split(";")).forEach(sql -> spark.sql(sql.replace("#", table)));
+    run.accept(
+        """
+        INSERT INTO # VALUES (1, 'n', 'new', 1);
+        MERGE INTO # t USING (SELECT 1 AS id, 'paid' AS state, 2 AS version) s ON t.id = s.id
+        WHEN MATCHED THEN UPDATE SET state = s.state, version = s.version""");
+    assertThat(drained(m -> m.fields("id", "region", "state"))).containsExactly("1,n,paid");
+
+    run.accept("INSERT OVERWRITE # VALUES (2, 's', 'new', 1)");
+    rig.drain();
+    run.accept(
+        """
+        SET hoodie.schema.on.read.enable = true;
+        SET hoodie.datasource.write.schema.allow.auto.evolution.column.drop = true;
+        ALTER TABLE # RENAME COLUMN state TO status;
+        INSERT INTO # VALUES (3, 's', 'new', 1)""");
     rig.drain();
 
-    assertThat(applied()).containsExactlyInAnyOrder("1,n,paid,2", "2,s,new,1");
+    assertThat(applied()).containsExactlyInAnyOrder("2,s,new,1", "3,s,new,1");
   }
 
   @Test

@@ -66,6 +66,7 @@ final class HudiFiles implements Serializable {
     table = client.getBasePath().toString();
     Configuration settings = HudiTable.taskSettings(client);
     settings.set(SparkInternalSchemaConverter.HOODIE_TABLE_PATH, table);
+    settings.set(SparkInternalSchemaConverter.HOODIE_VALID_COMMITS_LIST, schema.commits());
     settings.setBoolean(
         HoodieSparkParquetReader.ENABLE_LOGICAL_TIMESTAMP_REPAIR,
         AvroSchemaRepair.hasTimestampMillisField(schema.parsed()));

@@ -1,5 +1,7 @@
 package dev.lakehop.lake.read;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.Serializable;
 import java.util.Optional;
 import org.apache.avro.Schema;
@@ -16,8 +18,9 @@ import org.apache.spark.sql.types.StructType;
  * The schema of another program's table, with Hudi's meta columns if it has them.
  *
  * @param evolved Hudi's record of renamed and dropped columns, or empty
+ * @param commits with {@code evolved}, the commits' files, in which Hudi looks up a file's columns
  */
-record HudiSchema(String avro, String evolved) implements Serializable {
+record HudiSchema(String avro, String evolved, String commits) implements Serializable {
   /** Nothing if the table has no columns yet. */
   static Optional<HudiSchema> of(HoodieTableMetaClient table) {
     TableSchemaResolver resolver = new TableSchemaResolver(table);
@@ -27,16 +30,22 @@ record HudiSchema(String avro, String evolved) implements Serializable {
       return Optional.empty();
     }
     Option<InternalSchema> evolved =
-        resolver
-            .getTableHistorySchemaStrFromCommitMetadata()
-            .flatMap(history -> resolver.getTableInternalSchemaFromCommitMetadata());
+        resolver.getTableHistorySchemaStrFromCommitMetadata().isPresent()
+            ? resolver.getTableInternalSchemaFromCommitMetadata()
+            : Option.empty();
     return Optional.of(
         evolved.isEmpty()
-            ? new HudiSchema(plain.get().toString(), "")
+            ? new HudiSchema(plain.get().toString(), "", "")
             : new HudiSchema(
                 AvroInternalSchemaConverter.convert(evolved.get(), plain.get().getFullName())
                     .toString(),
-                SerDeHelper.toJson(evolved.get())));
+                SerDeHelper.toJson(evolved.get()),
+                table
+                    .getCommitsAndCompactionTimeline()
+                    .filterCompletedInstants()
+                    .getInstantsAsStream()
+                    .map(table.getInstantFileNameGenerator()::getFileName)
+                    .collect(joining(","))));
   }
 
   Schema parsed() {
