@@ -3,6 +3,8 @@ package dev.lakehop.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -119,5 +121,19 @@ class ColumnsTest extends LakeTest {
             .formatted(ORDERS, to));
 
     assertThat(rig.check()).singleElement().asString().contains(cause);
+  }
+
+  @Test
+  void aWideningThatStoppedAfterItsRewriteIsFinishedByTheNextStart() throws IOException {
+    pipeline("id: int, n: int", "id", "hudi: lake", "");
+    send(json("1", "{'id':1,'n':7}"));
+    pipeline("id: int, n: bigint", "id", "hudi: lake", "");
+    rig.drain();
+    String last = client().getCommitsTimeline().lastInstant().get().requestedTime();
+    for (Path file : files(".hoodie/timeline/" + last + ".*deltacommit.*")) {
+      Files.delete(file);
+    }
+    rig.drain();
+    assertThat(rows("n", "typeof(n)")).containsExactly("7,bigint");
   }
 }

@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,9 @@ public final class HudiTable implements LakeTable {
   private @Nullable Commits commits;
   private long lookedForOthers = System.nanoTime();
 
+  /** What Hudi's readers go by. They take no schema from the compaction that widens a table. */
+  private String shownSchema;
+
   public HudiTable(Write stage, StageContext context, TableFolder folder, Publisher publisher) {
     this.folder = folder;
     this.publisher = publisher;
@@ -70,6 +74,12 @@ public final class HudiTable implements LakeTable {
             new CompactionRule(inventory, options),
             new Cleaning(context, folder, options, timeline, inventory, publisher));
     commits = history.map(found -> commitsFor(found.head())).orElse(null);
+    shownSchema =
+        history
+            .map(found -> found.table().getActiveTimeline().getLastCommitMetadataWithValidSchema())
+            .flatMap(last -> Optional.ofNullable(last.orElse(null)))
+            .map(last -> last.getRight().getMetadata(HoodieCommitMetadata.SCHEMA_KEY))
+            .orElse("");
   }
 
   private Commits commitsFor(Head head) {
@@ -84,7 +94,7 @@ public final class HudiTable implements LakeTable {
   @Override
   public void declare(Head head) {
     Commits earlier = commits;
-    if (earlier != null && earlier.head().equals(head)) {
+    if (earlier != null && earlier.head().equals(head) && earlier.schema().equals(shownSchema)) {
       return;
     }
     Commits next = commitsFor(head);
@@ -108,6 +118,7 @@ public final class HudiTable implements LakeTable {
       Creation.stage(folder, publication, options, head, next.schema());
     }
     publisher.publish(publication);
+    shownSchema = next.schema();
   }
 
   @Override
