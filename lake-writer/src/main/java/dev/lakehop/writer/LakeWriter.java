@@ -47,7 +47,8 @@ public final class LakeWriter implements Service<Write> {
 
   @Override
   public Flow<?> open(Write stage, StageContext context) {
-    Design design = new Design(stage, context.shapeOf(stage.from().topic()), context.spark());
+    Shape shape = context.shapeOf(stage.from().topic());
+    Design design = new Design(stage, shape, context.spark());
     Destination destination = new Destination(stage, context);
     destination.claim().assume();
     Publisher publisher = destination.recover();
@@ -56,13 +57,16 @@ public final class LakeWriter implements Service<Write> {
     Optional<Head> found = table.head();
     TableColumns columns = found.map(design::columns).orElseGet(design::columns);
     TopicReader topic = destination.resume(found);
+    String deleteWhen = stage.to() instanceof Write.Hudi hudi ? hudi.deleteWhen().orElse("") : "";
+    String definition = shape.columns().json() + design.layout() + deleteWhen;
+    // Once the table has wider columns, the earlier settings could no longer finish the batch.
+    context.admit(definition);
     Head head = new Head(columns, design.layout(), topic.position());
     table.declare(head);
 
     RowPlan plan = design.plan(columns, context.pipeline().timezone());
     TableFeed feed = new TableFeed(context, topic, plan, table, publisher);
-    String deleteWhen = stage.to() instanceof Write.Hudi hudi ? hudi.deleteWhen().orElse("") : "";
-    return Flow.of(feed, feed.sink(), plan.topic().columns().json() + design.layout() + deleteWhen);
+    return Flow.of(feed, feed.sink(), definition);
   }
 
   @Override

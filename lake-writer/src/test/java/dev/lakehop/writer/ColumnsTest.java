@@ -136,4 +136,16 @@ class ColumnsTest extends LakeTest {
     rig.drain();
     assertThat(rows("n", "typeof(n)")).containsExactly("7,bigint");
   }
+
+  @Test
+  void aBatchThatACrashLeftOpenCanBeFinishedAfterAWideningWasRefused() {
+    pipeline("id: int, n: int", "id", "hudi: lake", "");
+    rig.produce("$in", List.of(json("1", "{'id':1,'n':5000000000}"), json("2", "{'id':2,'n':2}")));
+    rig.crashAfterOutput("store");
+    pipeline("id: int, n: bigint", "id", "hudi: lake", "");
+    assertThatThrownBy(rig::drain).hasMessageContaining("with the earlier settings");
+    pipeline("id: int, n: int", "id", "hudi: lake", "");
+    rig.drain();
+    assertThat(rows("n")).containsExactly("2");
+  }
 }

@@ -13,7 +13,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +38,8 @@ final class Batches<R> {
     source = flow.source();
     state = ledger.state();
     meters = new StageMeters(context, flow);
-    definition = DigestUtils.sha256Hex(flow.definition());
+    definition = context.admit(flow.definition());
     lastStart = System.nanoTime() - context.stage().settings().every().toNanos();
-    if (state.openPlanHasOutput()
-        && !state.openPlan().orElseThrow().definition().equals(definition)) {
-      throw new LakehopException(
-          ("it stopped in the middle of a batch, and its settings have changed since. Run it once"
-              + " with the earlier settings, so that the batch ends as it began"));
-    }
   }
 
   /** The open batch, or else a new one once there is input. Nothing when the stage is to end. */

@@ -2,6 +2,7 @@ package dev.lakehop.streaming.stage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
@@ -119,6 +121,22 @@ public final class StageContext {
 
   void hold(Ledger taken) {
     held = taken;
+  }
+
+  /**
+   * Refuses a {@link Flow#definition} under which the open batch cannot be finished.
+   *
+   * @return its digest, as a plan holds it
+   */
+  public String admit(String definition) {
+    String digest = DigestUtils.sha256Hex(definition);
+    if (ledger.openPlanHasOutput()
+        && !ledger.openPlan().orElseThrow().definition().equals(digest)) {
+      throw new LakehopException(
+          "it stopped in the middle of a batch, and its settings have changed since. Run it once"
+              + " with the earlier settings, so that the batch ends as it began");
+    }
+    return digest;
   }
 
   /** Lets a stage that is being opened reset itself, where that loses nothing. */
