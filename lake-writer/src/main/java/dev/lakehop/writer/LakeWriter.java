@@ -58,14 +58,18 @@ public final class LakeWriter implements Service<Write> {
     TableColumns columns = found.map(design::columns).orElseGet(design::columns);
     TopicReader topic = destination.resume(found);
     String deleteWhen = stage.to() instanceof Write.Hudi hudi ? hudi.deleteWhen().orElse("") : "";
-    String definition = shape.columns().json() + design.layout() + deleteWhen;
+    // A derived topic's columns are no setting: no one could change them back.
+    String definition =
+        (shape.derived() ? "" : shape.columns().json()) + design.layout() + deleteWhen;
     // Once the table has wider columns, the earlier settings could no longer finish the batch.
     context.admit(definition);
     Head head = new Head(columns, design.layout(), topic.position());
     table.declare(head);
 
     RowPlan plan = design.plan(columns, context.pipeline().timezone());
-    TableFeed feed = new TableFeed(context, topic, plan, table, publisher);
+    TableFeed feed =
+        new TableFeed(
+            context, topic, new TopicColumns(stage, context, table, plan), table, publisher);
     return Flow.of(feed, feed.sink(), definition);
   }
 

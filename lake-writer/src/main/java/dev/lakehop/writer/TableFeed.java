@@ -28,16 +28,20 @@ import org.jspecify.annotations.Nullable;
 final class TableFeed implements Source<TopicRange> {
   private final StageContext context;
   private final TopicReader topic;
-  private final RowPlan plan;
+  private final TopicColumns columns;
   private final LakeTable table;
   private final Publisher publisher;
   private @Nullable Publication staged;
 
   TableFeed(
-      StageContext context, TopicReader topic, RowPlan plan, LakeTable table, Publisher publisher) {
+      StageContext context,
+      TopicReader topic,
+      TopicColumns columns,
+      LakeTable table,
+      Publisher publisher) {
     this.context = context;
     this.topic = topic;
-    this.plan = plan;
+    this.columns = columns;
     this.table = table;
     this.publisher = publisher;
   }
@@ -66,7 +70,12 @@ final class TableFeed implements Source<TopicRange> {
     }
     boolean backlog = range.isPresent() && topic.backlog() > range.get().size();
     table.keepUp(backlog);
-    return range.filter(r -> context.draining() || backlog || !table.prefersToWait(r.size()));
+    Optional<TopicRange> taken =
+        range.filter(r -> context.draining() || backlog || !table.prefersToWait(r.size()));
+    if (taken.isPresent()) {
+      columns.follow();
+    }
+    return taken;
   }
 
   @Override
@@ -76,7 +85,7 @@ final class TableFeed implements Source<TopicRange> {
 
   @Override
   public JavaRDD<InternalRow> read(TopicRange range, Reading reading) {
-    RowPlan rows = plan;
+    RowPlan rows = columns.plan();
     return topic.read(range, reading, partition -> new ChangeDecoder(rows));
   }
 
@@ -100,6 +109,7 @@ final class TableFeed implements Source<TopicRange> {
 
   @Override
   public void close() {
+    columns.close();
     table.close();
   }
 }

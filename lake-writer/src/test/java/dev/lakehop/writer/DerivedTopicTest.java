@@ -9,6 +9,7 @@ import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.StageId;
 import dev.lakehop.streaming.stage.Controls;
+import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.streaming.stage.Surroundings;
 import dev.lakehop.testkit.Message;
@@ -32,13 +33,16 @@ class DerivedTopicTest extends LakeTest {
         write: {store: {from: {topic: $in}, to: {%s}}}
         """
             .formatted(to));
+    publish(new Shape(COLUMNS, key, content, true));
+  }
+
+  private void publish(Shape shape) {
     Surroundings around = rig.surroundings();
     Stage export = around.pipeline().stage("feed");
     around.topics().ensure(rig.named("$in"), 1, OptionalInt.empty(), Map.of());
     try (Ledger ledger =
         Ledger.take(around.kafka(), around.topics(), StageId.of(around.pipeline(), export))) {
-      new StageContext(around, export, "test", ledger.state(), new Controls(true))
-          .publish(new Shape(COLUMNS, key, content, true));
+      new StageContext(around, export, "test", ledger.state(), new Controls(true)).publish(shape);
       ledger.saveNotes();
       ledger.awaitVisible();
     }
@@ -88,5 +92,24 @@ class DerivedTopicTest extends LakeTest {
 
     assertThat(rows("n")).containsExactly("1");
     assertThat(rig.deadLetters()).extracting(DeadLetter::reason).containsExactly(Reason.QUERY);
+  }
+
+  @Test
+  void aRunningMirrorFollowsColumnsThatItsSourceAddsAndWidens() {
+    List<String> key = List.of("name");
+    feed(Shape.Content.UPDATES, key, "hudi: lake");
+    RunningStage running = rig.start("store");
+    rig.produce("$in", List.of(json("a", "{'name':'a','n':1}")));
+    await(() -> running.view().orElseThrow().ledger().total().read() == 1);
+    StructType later = StructType.fromDDL("name string, n decimal(21,1), added string");
+    publish(new Shape(later, key, Shape.Content.UPDATES, true));
+    rig.produce("$in", List.of(json("b", "{'name':'b','n':2.5,'added':'x'}")));
+    await(
+        () ->
+            running.view().orElseThrow().ledger().total().read() == 2 || running.ended().isDone());
+    running.stop();
+    running.ended().join();
+    assertThat(rows("name", "n", "added")).containsExactlyInAnyOrder("a,1.0,null", "b,2.5,x");
+    assertThat(faults()).isEmpty();
   }
 }

@@ -97,6 +97,8 @@ public final class HudiTable implements LakeTable {
     if (earlier != null && earlier.head().equals(head) && earlier.schema().equals(shownSchema)) {
       return;
     }
+    // A compaction that ended later would bring the earlier columns and position back.
+    upkeep.finishRunning();
     Commits next = commitsFor(head);
     commits = next;
     TableColumns columns = earlier == null ? head.columns() : earlier.head().columns();

@@ -99,7 +99,7 @@ final class Upkeep implements AutoCloseable {
             task -> new Thread(task, "upkeep-" + context.stage().name()).start());
   }
 
-  private void finishRunning() {
+  void finishRunning() {
     CompletableFuture<Runnable> last = running;
     running = null;
     if (last != null) {

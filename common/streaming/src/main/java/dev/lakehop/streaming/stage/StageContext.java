@@ -17,6 +17,7 @@ import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -153,11 +154,16 @@ public final class StageContext {
 
   /** What a topic holds: as declared, or as the stage that fills it has published. */
   public Optional<Shape> findShape(String topic) {
+    return findShape(topic, this::notesOf);
+  }
+
+  /** The same, for a caller that follows the ledgers of other stages itself. */
+  public Optional<Shape> findShape(String topic, Function<Stage, Notes> notes) {
     return Shape.declared(pipeline(), topic)
         .or(
             () ->
                 pipeline().fillersOf(topic).stream()
-                    .flatMap(filler -> notesOf(filler).get(SHAPE, StoredShape.class).stream())
+                    .flatMap(filler -> notes.apply(filler).get(SHAPE, StoredShape.class).stream())
                     .findFirst()
                     .map(
                         s ->
