@@ -192,4 +192,72 @@ class IncrementalQueryTest {
                     .read()))
         .containsExactly("2,delete");
   }
+
+  @Test
+  void aCopyIsNotTakenToBeFromAnotherZone(@TempDir Path copy) throws IOException {
+    FileUtils.copyDirectory(table.path.toFile(), copy.toFile());
+    String last = commits.get(2).completed();
+    Instant lastMoment = TimeBound.parse(last).in(ZoneOffset.UTC);
+    Instant second = TimeBound.parse(commits.get(1).completed()).in(ZoneOffset.UTC);
+    // Each pair is the delay of the last commit's file, and of all others, in minutes.
+    for (int[] delays : new int[][] {{180, 172}, {15, 15}}) {
+      try (Stream<Path> files = Files.list(copy.resolve(".hoodie/timeline"))) {
+        for (Path file : files.toList()) {
+          int delay = delays[file.getFileName().toString().contains("_" + last) ? 0 : 1];
+          Files.setLastModifiedTime(
+              file, FileTime.from(lastMoment.plus(Duration.ofMinutes(delay))));
+        }
+      }
+      assertThat(
+              texts(
+                  HudiChanges.of(ForeignTable.spark(), copy.toString())
+                      .columns("id")
+                      .since(second)
+                      .read()))
+          .containsExactly("2,delete");
+    }
+  }
+
+  @Test
+  void timesAreAlsoReadBesideMaxAndInAStatementThatWrites(@TempDir Path out) {
+    String third = TimeBound.parse(commits.get(2).instant()).in(ZoneOffset.UTC).toString();
+    assertThat(
+            sql(
+                table.path,
+                "",
+                "SELECT region FROM v GROUP BY region HAVING max(_hoodie_commit_time) < '%s'"
+                    .formatted(third)))
+        .containsExactlyInAnyOrder("n", "s");
+    assertThat(idsWhere("(SELECT min(#) FROM v) < '%s'".formatted(third))).hasSize(3);
+    Path rows = out.resolve("rows");
+    sql(
+        table.path,
+        "",
+        "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT id FROM v WHERE _hoodie_commit_time < '%s'"
+            .formatted(rows, third));
+    assertThat(texts(ForeignTable.spark().read().parquet(rows.toString())))
+        .containsExactlyInAnyOrder("1", "3", "4");
+    assertThat(
+            sql(
+                table.path,
+                "",
+                "CREATE TEMPORARY VIEW w AS SELECT id, _hoodie_commit_time AS t FROM v; SHOW VIEWS; EXPLAIN SELECT * FROM w WHERE id = 1; SELECT id FROM w WHERE t < '%s'"
+                    .formatted(third)))
+        .hasSize(3);
+  }
+
+  @Test
+  void anOptionThatWouldBePassedOverIsRefused() {
+    for (String option : List.of("as.of.instant", "hoodie.datasource.read.incr.path.glob")) {
+      assertThatThrownBy(() -> sql(table.path, ", '%s' = '20240101'".formatted(option), "SELECT 1"))
+          .isInstanceOf(UsageException.class)
+          .hasMessageContaining(option);
+    }
+    String snapshot =
+        "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s', hoodie.datasource.read.begin.instanttime '20990101')";
+    assertThatThrownBy(
+            () ->
+                new LakeSql(ForeignTable.spark().newSession()).run(snapshot.formatted(table.path)))
+        .hasMessageContainingAll("begin.instanttime", "'incremental'");
+  }
 }

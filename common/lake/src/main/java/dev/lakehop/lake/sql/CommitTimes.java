@@ -6,7 +6,9 @@ import dev.lakehop.pipeline.UsageException;
 import dev.lakehop.streaming.spark.Seqs;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -14,13 +16,22 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.plans.logical.AnalysisOnlyCommand;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -31,6 +42,7 @@ import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.PartialFunction;
 import scala.runtime.AbstractPartialFunction;
 
 /**
@@ -42,6 +54,7 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
   private static final String ZONE = "lakehop.timeline.zone";
 
   private final SparkSession spark;
+  private final Map<ExprId, Expression> aliases = new HashMap<>();
 
   private CommitTimes(SparkSession spark) {
     this.spark = spark;
@@ -63,7 +76,36 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
   }
 
   static LogicalPlan respell(SparkSession spark, LogicalPlan analyzed) {
-    return analyzed.transformAllExpressionsWithSubqueries(new CommitTimes(spark));
+    CommitTimes times = new CommitTimes(spark);
+    LogicalPlan plan =
+        analyzed
+            .transformAllExpressionsWithSubqueries(PartialFunction.fromFunction(times::note))
+            .transformAllExpressionsWithSubqueries(times);
+    if (!(plan instanceof Command)
+        || plan instanceof AnalysisOnlyCommand
+        || !plan.children().isEmpty()) {
+      return plan;
+    }
+    // A command such as CREATE TABLE AS keeps its query out of the tree.
+    List<Object> parts = Seqs.list(plan.productIterator().toSeq());
+    List<Object> respelled =
+        parts.stream()
+            .map(
+                part ->
+                    part instanceof LogicalPlan query && query.resolved()
+                        ? respell(spark, query)
+                        : part)
+            .toList();
+    return respelled.equals(parts) ? plan : plan.makeCopy(respelled.toArray());
+  }
+
+  private Expression note(Expression expression) {
+    if (expression instanceof Alias alias
+        && alias.resolved()
+        && !alias.references().contains(alias.toAttribute())) {
+      aliases.put(alias.exprId(), alias.child());
+    }
+    return expression;
   }
 
   @Override
@@ -88,7 +130,7 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     return comparison.withNewChildren(
         Seqs.of(
             sides.stream()
-                .map(side -> isConstant(side) ? digits(uncast(side), zone) : (Expression) column)
+                .map(side -> isConstant(side) ? digits(uncast(side), zone) : uncast(side))
                 .toList()));
   }
 
@@ -99,12 +141,24 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     return isDefinedAt(expression) ? (B1) apply(expression) : otherwise.apply(expression);
   }
 
-  private static Optional<Attribute> commitTime(Expression side) {
-    return uncast(side) instanceof Attribute column
-            && column.dataType().equals(DataTypes.StringType)
-            && (column.metadata().contains(ZONE) || column.name().equalsIgnoreCase(COLUMN))
+  /** The column of commit times from which the side's value is, if there is one. */
+  private Optional<Attribute> commitTime(Expression side) {
+    Expression value = uncast(side);
+    if (value instanceof ScalarSubquery query) {
+      return commitTime(query.plan().output().head());
+    }
+    if (value instanceof AggregateExpression aggregate) {
+      AggregateFunction function = aggregate.aggregateFunction();
+      return function instanceof Max max
+          ? commitTime(max.child())
+          : function instanceof Min min ? commitTime(min.child()) : Optional.empty();
+    }
+    if (!(value instanceof Attribute column) || !column.dataType().equals(DataTypes.StringType)) {
+      return Optional.empty();
+    }
+    return column.metadata().contains(ZONE) || column.name().equalsIgnoreCase(COLUMN)
         ? Optional.of(column)
-        : Optional.empty();
+        : Optional.ofNullable(aliases.get(column.exprId())).flatMap(this::commitTime);
   }
 
   /** Without the casts that Spark has added to make the two sides alike. */

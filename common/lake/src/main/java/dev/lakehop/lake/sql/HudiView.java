@@ -30,6 +30,8 @@ final class HudiView {
   private static final String BEGIN = "hoodie.datasource.read.begin.instanttime";
   private static final String END = "hoodie.datasource.read.end.instanttime";
   private static final String AS_OF = "as.of.instant";
+  private static final List<String> FILTERS =
+      List.of("hoodie.datasource.read.incr.path.glob", "hoodie.datasource.read.incr.filters");
 
   private final SparkSession spark;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -60,12 +62,22 @@ final class HudiView {
 
   Dataset<Row> rows() {
     String type = choice(TYPE, "snapshot", "incremental", "read_optimized");
+    FILTERS.forEach(option -> refuse(option, "Use WHERE, which prunes partitions too"));
     if (type.equals("incremental")) {
+      refuse(AS_OF, "In an incremental query, use " + END);
       return choice(FORMAT, "latest_state", "cdc").equals("cdc") ? changeLog() : incremental();
     }
+    List.of(BEGIN, END).forEach(option -> refuse(option, "Add %s = 'incremental'".formatted(TYPE)));
     return type.equals("snapshot") && !options.containsKey(AS_OF)
         ? snapshot(spark, table, table.timeline().latest())
         : fromHudi();
+  }
+
+  /** To pass over an option that limits the rows would give too many. */
+  private void refuse(String option, String advice) {
+    if (!options.getOrDefault(option, "").isEmpty()) {
+      throw new UsageException("the option %s has no effect here. %s".formatted(option, advice));
+    }
   }
 
   private Dataset<Row> incremental() {

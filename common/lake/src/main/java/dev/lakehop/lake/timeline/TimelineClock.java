@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +23,7 @@ public record TimelineClock(ZoneId zone) implements Serializable {
       Pattern.compile("(?:\\d+_(\\d{17})\\..*)|(?:(\\d{17})\\..*requested)");
   private static final int QUARTER_HOUR = 900;
   private static final int SECONDS_TO_WRITE_A_FILE = 5;
-  private static final int FILES_LOOKED_AT = 8;
+  private static final int FILES_LOOKED_AT = 9;
 
   /**
    * A timeline that is not in UTC is in its writer's zone, which Hudi does not record. The names of
@@ -31,11 +33,18 @@ public record TimelineClock(ZoneId zone) implements Serializable {
     if (table.getTableConfig().getTimelineTimezone() == HoodieTimelineTimeZone.UTC) {
       return new TimelineClock(ZoneOffset.UTC);
     }
-    return new TimelineClock(
+    List<Optional<ZoneId>> votes =
         table.getStorage().listDirectEntries(table.getTimelinePath()).stream()
+            .filter(file -> STAMPED.matcher(file.getPath().getName()).matches())
             .sorted(Comparator.comparingLong(StoragePathInfo::getModificationTime).reversed())
             .limit(FILES_LOOKED_AT)
-            .flatMap(file -> writersZone(file).stream())
+            .map(TimelineClock::writersZone)
+            .toList();
+    // In a copy, one file in eighty is younger than its name by whole quarter hours, by chance.
+    return new TimelineClock(
+        votes.stream()
+            .filter(vote -> 2 * Collections.frequency(votes, vote) > votes.size())
+            .flatMap(Optional::stream)
             .findFirst()
             .orElse(ZoneId.systemDefault()));
   }
@@ -55,10 +64,14 @@ public record TimelineClock(ZoneId zone) implements Serializable {
     }
     // A named zone also knows when summer time begins.
     ZoneId ours = ZoneId.systemDefault();
-    return Optional.of(
-        ours.getRules().getOffset(written).getTotalSeconds() == offset
-            ? ours
-            : ZoneOffset.ofTotalSeconds((int) offset));
+    ZoneOffset found = ZoneOffset.ofTotalSeconds((int) offset);
+    if (ours.getRules().getOffset(written).equals(found)) {
+      return Optional.of(ours);
+    }
+    return ZoneId.getAvailableZoneIds().stream()
+            .anyMatch(id -> ZoneId.of(id).getRules().getOffset(written).equals(found))
+        ? Optional.of(found)
+        : Optional.empty();
   }
 
   public String digits(TimeBound time) {
