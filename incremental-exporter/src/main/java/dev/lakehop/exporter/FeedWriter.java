@@ -99,12 +99,18 @@ abstract class FeedWriter<T> implements Cursor {
       UTF8String key, @Nullable UTF8String before, @Nullable UTF8String after, int commit) {
     UTF8String spelled = after;
     if (setup.feed().debezium()) {
-      spelled = envelope(before, after, commit);
+      boolean snapshot = setup.origins().get(commit).snapshot();
+      char op = after == null ? 'd' : snapshot ? 'r' : before == null ? 'c' : 'u';
+      spelled = envelope(op, op == 'r' ? null : before, after, commit);
+      if (!fits(key, spelled)) {
+        // The size of the earlier row must not keep a delete or a later row out of the feed.
+        spelled = envelope(op, null, after, commit);
+      }
     } else if (after == null && setup.console()) {
       JsonWriter.writeString(key, value.clear().add("{\"_op\":\"delete\",\"_key\":"));
       spelled = value.add('}').view();
     }
-    if (spelled != null && spelled.numBytes() + key.numBytes() > setup.largest()) {
+    if (spelled != null && !fits(key, spelled)) {
       String cause =
           "its record has %d bytes, and the topic takes %d"
               .formatted(spelled.numBytes() + key.numBytes(), setup.largest());
@@ -116,11 +122,15 @@ abstract class FeedWriter<T> implements Cursor {
     return record;
   }
 
-  private UTF8String envelope(@Nullable UTF8String before, @Nullable UTF8String after, int commit) {
+  private boolean fits(UTF8String key, UTF8String spelled) {
+    return spelled.numBytes() + key.numBytes() <= setup.largest();
+  }
+
+  private UTF8String envelope(
+      char op, @Nullable UTF8String before, @Nullable UTF8String after, int commit) {
     Origin origin = setup.origins().get(commit);
-    char op = after == null ? 'd' : origin.snapshot() ? 'r' : before == null ? 'c' : 'u';
     value.clear().add("{\"op\":\"").add(op).add("\",\"before\":");
-    addOrNull(op == 'r' ? null : before).add(",\"after\":");
+    addOrNull(before).add(",\"after\":");
     return addOrNull(after)
         .add(envelopeEnds.computeIfAbsent(commit, place -> origin.envelopeEnd()))
         .view();

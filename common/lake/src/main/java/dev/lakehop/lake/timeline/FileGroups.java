@@ -112,6 +112,10 @@ public final class FileGroups {
         .filter(file -> file.isLog() && isIn(file, version) && comesAfter(file, from))
         .sorted(LOG_ORDER)
         .forEach(files::add);
+    if (files.stream().noneMatch(file -> isWrittenBy(file, version))) {
+      // Only logs of commits that are open or failed, which would make the group come and go.
+      files.clear();
+    }
     for (DataFile file : files) {
       if (!present.containsKey(file.path())) {
         throw HistoryGone.ofFile("the file " + file.path());
@@ -124,11 +128,14 @@ public final class FileGroups {
   private boolean isIn(DataFile file, Version version) {
     if (file.isLog() && !logsNameTheirCommit) {
       // Its blocks are chosen as it is read. One that no commit names may hold a rollback.
-      return version.holds(writerOf.getOrDefault(file.path(), file.instant()))
-          || !writerOf.containsKey(file.path())
-          || version.holds(file.instant());
+      return isWrittenBy(file, version) || !writerOf.containsKey(file.path());
     }
     return timeline.isCommitted(file.instant()) && version.holds(file.instant());
+  }
+
+  private boolean isWrittenBy(DataFile file, Version version) {
+    return version.holds(writerOf.getOrDefault(file.path(), file.instant()))
+        || version.holds(file.instant());
   }
 
   /** A log that was still being written when a compaction began is not in its base file. */

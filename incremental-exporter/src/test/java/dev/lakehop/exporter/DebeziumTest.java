@@ -1,0 +1,37 @@
+package dev.lakehop.exporter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+/** A Debezium feed keeps every version of a row, whatever stands in the way. */
+class DebeziumTest extends ExportCase {
+  @Test
+  void aLargeEarlierRowHoldsBackNoUpdateOrDelete() {
+    rig.pipeline(
+        """
+        topics: {$feed: {config: {max.message.bytes: 4000}}}
+        export: {feed: {from: {hudi: lake/orders}, to: {topic: $feed}, format: debezium}}
+        """);
+    ForeignTable table = new ForeignTable(folder, COPY_ON_WRITE);
+    table.upsert("1,n,new,1", "2,n,new,1");
+    table.upsert(
+        "1,%s,large,2".formatted("x".repeat(5000)), "2,%s,large,2".formatted("x".repeat(5000)));
+    table.write("insert_overwrite_table", ForeignTable.rows("2,n,small,3"));
+
+    assertThat(drainedEvents()).containsExactly("1:c,,new", "1:d,,", "2:c,,new", "2:u,,small");
+    assertThat(rig.deadLetters()).hasSize(2);
+  }
+
+  @Test
+  void theLogOfAnOpenCommitIsNotTakenForLostHistory() throws IOException {
+    export(", format: debezium");
+    ForeignTable table = new ForeignTable(folder, MERGE_ON_READ, "write.table.version", "6");
+    table.upsert("1,n,new,1");
+    table.upsert("1,n,open,2");
+    var unused = table.reopenLastCommit();
+
+    assertThat(drainedEvents()).containsExactly("1:c,,new");
+  }
+}
