@@ -93,7 +93,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             "-Xms256m",
             "-Xmx1g",
             "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
+            // One that a command starts for itself is short-lived, and would not repay optimising.
+            "-XX:TieredStopAtLevel=" + (settings.port() == 0 ? 1 : 4),
             "-XX:-UsePerfData",
             "-XX:SharedArchiveFile=" + System.getProperty("lakehop.broker.archive", ""),
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
