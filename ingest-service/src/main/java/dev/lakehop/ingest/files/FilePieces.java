@@ -1,5 +1,6 @@
 package dev.lakehop.ingest.files;
 
+import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.Retrying;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.pipeline.Ingest;
@@ -34,7 +35,8 @@ record FilePieces(
 
   @Override
   public Retry retry() {
-    return new Retrying(locator.rules(), faults::contains);
+    return new Retrying(
+        locator.rules(), fault -> fault.equals(Provenance.CUT) || faults.contains(fault));
   }
 
   private static final class Slices implements Cursor {

@@ -9,6 +9,7 @@ import dev.lakehop.ingest.framing.Layout;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.ingest.framing.Window;
 import dev.lakehop.ingest.tree.Sighting;
+import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
@@ -184,20 +185,35 @@ final class TextSlice extends SliceReader {
       Framer.Step step = framer.next();
       switch (step) {
         case RECORD -> {
-          // A line that was taken without its end may get one later, which begins no empty line.
-          boolean endOfOpenLine = lineIsOpen && framer.from() == framer.to();
-          lineIsOpen = false;
-          InternalRow row =
-              endOfOpenLine ? null : admission.offer(framer.bytes(), framer.from(), framer.to());
+          InternalRow row = offer(framer, admission);
           if (row != null) {
             return row;
           }
         }
-        case TOO_LARGE -> admission.refuseTooLarge(framer.bytes());
+        case TOO_LARGE -> {
+          lineIsOpen = false;
+          admission.refuseTooLarge(framer.bytes());
+        }
         case END, UNFINISHED -> end(window.damage(), step == Framer.Step.UNFINISHED);
       }
     }
     return null;
+  }
+
+  /** A line that was taken without its end may go on later, and that begins no new CSV row. */
+  private @Nullable InternalRow offer(Framer record, Admission to) {
+    boolean rest = lineIsOpen;
+    lineIsOpen = false;
+    if (rest && record.from() == record.to()) {
+      return null;
+    }
+    if (rest && rules.format() == Ingest.Format.CSV) {
+      to.refuseCut(
+          "this is the rest of a row whose start was read while the file seemed finished",
+          Arrays.copyOfRange(record.bytes(), record.from(), record.to()));
+      return null;
+    }
+    return to.offer(record.bytes(), record.from(), record.to());
   }
 
   private void end(@Nullable String damage, boolean unfinished) {

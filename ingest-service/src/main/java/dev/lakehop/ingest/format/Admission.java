@@ -4,6 +4,7 @@ import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Json;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -47,7 +48,13 @@ public final class Admission {
     refuse(Limits.tooLarge(), start, context);
   }
 
-  public void refuse(BadRecord cause, byte[] payload, String letterContext) {
+  /** Sets aside a part of a line, which must never pass for a whole one. */
+  public void refuseCut(String why, byte[] part) {
+    refuse(
+        new BadRecord(Reason.MALFORMED, why), part, Json.write(Provenance.ofFault(Provenance.CUT)));
+  }
+
+  private void refuse(BadRecord cause, byte[] payload, String letterContext) {
     read++;
     letters.add(DeadLetter.of(cause, origin.get(), null, payload, letterContext));
   }

@@ -6,7 +6,6 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
 import java.io.Reader;
@@ -41,8 +40,17 @@ public final class CsvCells {
     this.padded = padded;
   }
 
-  /** Reads a record that has no line end. Throws {@link BadRecord} if its quotes are wrong. */
-  public void read(byte[] bytes, int from, int to) {
+  /** Reads one record. Throws {@link BadRecord} if its quotes or line ends are wrong. */
+  public void read(byte[] bytes, int start, int end) {
+    // A file with line ends of several kinds leaves parts of them round its records.
+    int from = start;
+    int to = end;
+    while (from < to && isLineEnd(bytes[from])) {
+      from++;
+    }
+    while (from < to && isLineEnd(bytes[to - 1])) {
+      to--;
+    }
     if (text.length < to - from + 1) {
       text = new byte[2 * (to - from + 1)];
     }
@@ -54,6 +62,10 @@ public final class CsvCells {
     parser = null;
     parse(kept, bytes, from, to);
     parser = kept;
+  }
+
+  private static boolean isLineEnd(byte next) {
+    return next == '\r' || next == '\n';
   }
 
   private Iterator<Boolean> open(boolean trimming) {
@@ -78,7 +90,7 @@ public final class CsvCells {
           "text follows a closing quote. A quote inside a quoted cell is written twice");
     }
     if (feed.at <= to) {
-      throw malformed("a carriage return stands outside quotes");
+      throw malformed("a carriage return or a line feed stands outside quotes");
     }
     if (feed.at > to + 1) {
       throw malformed("a quote is opened and never closed");
@@ -122,7 +134,7 @@ public final class CsvCells {
         .toList();
   }
 
-  /** One record and a line end. It pauses after a carriage return, to show where parsing ended. */
+  /** One record and a line end. It pauses after any inner one, to show where parsing ended. */
   private static final class Feed extends Reader {
     byte[] bytes = new byte[0];
     int at;
@@ -135,12 +147,16 @@ public final class CsvCells {
         return -1;
       }
       int limit = Math.min(end, at + most);
-      int length = Math.min(Words.indexOf(bytes, at, limit, '\r') + 1, limit) - at;
-      for (int i = 0; i < length; i++) {
-        chars[offset + i] = (char) (bytes[at + i] & 0xFF);
+      int length = 0;
+      while (at + length < limit) {
+        byte next = bytes[at + length];
+        chars[offset + length++] = (char) (next & 0xFF);
+        if (isLineEnd(next)) {
+          break;
+        }
       }
       at += length;
-      if (at == end && length < most && (length == 0 || bytes[end - 1] != '\r')) {
+      if (at == end && length < most) {
         chars[offset + length++] = '\n';
         at++;
       }

@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param padded whether spaces follow the delimiters, and so are no part of the cells
  * @param decimalMark as the first rows show it, or null if they do not
+ * @param trailing whether its rows end in spare delimiters. If not, a spare one has shifted cells
  */
 public record CsvHeader(
-    List<String> names, char delimiter, boolean padded, @Nullable Character decimalMark) {}
+    List<String> names,
+    char delimiter,
+    boolean padded,
+    @Nullable Character decimalMark,
+    boolean trailing) {}

@@ -62,7 +62,9 @@ final class CsvRowReader implements RecordReader {
     if (isEmptyRow() || repeatsHeader()) {
       return null;
     }
-    if (cells.count() < named || !cells.blankFrom(columns.length)) {
+    boolean tooMany =
+        cells.count() > columns.length && !(header.trailing() && cells.blankFrom(columns.length));
+    if (cells.count() < named || tooMany) {
       throw new BadRecord(
           Reason.MALFORMED,
           "the row has %d cells and the header %d%s"

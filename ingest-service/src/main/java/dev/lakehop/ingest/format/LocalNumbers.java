@@ -11,6 +11,9 @@ public final class LocalNumbers {
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", ".");
 
+  /** How a spreadsheet saves a whole number of twelve digits or more, of which it keeps six. */
+  private static final Pattern SHORTENED = Pattern.compile("-?\\d(?:[.,]\\d{1,5})?E\\+1[1-8]");
+
   /** Full-width digits and signs, and the typographer's minus. */
   private static final String WIDE = "０１２３４５６７８９．，＋－−";
 
@@ -26,7 +29,7 @@ public final class LocalNumbers {
     this.mark = mark;
     this.delimiter = delimiter;
     this.whole = whole;
-    pointIsDecimal = mark == null ? delimiter != ';' : mark == '.';
+    pointIsDecimal = mark == null ? delimiter != ';' && !whole : mark == '.';
   }
 
   private static Pattern spelling(String decimal, String thousands) {
@@ -60,13 +63,17 @@ public final class LocalNumbers {
   /** The number with a decimal point and no gaps. Text that is no such number is left as it is. */
   String respell(String written) {
     String number = withLeadingMinus(StringUtils.replaceChars(written, WIDE, NARROW));
+    if (whole && SHORTENED.matcher(number).matches()) {
+      throw new IllegalArgumentException(
+          "a spreadsheet has dropped its last digits. Format the column as text or as a number, and save it again");
+    }
     Character decimal =
         EITHER_WAY.matcher(number).matches() ? decide(number) : markOf(number).orElse('.');
     if (!(decimal == '.' ? WITH_POINT : WITH_COMMA).matcher(number).matches()
         || number.chars().noneMatch(Character::isDigit)) {
       return written;
     }
-    if (decimal == ',' && delimiter == ',' && mark == null) {
+    if (decimal == ',' && delimiter == ',' && (mark == null || mark != ',')) {
       throw new IllegalArgumentException(
           "a comma in a file of commas is not taken for a decimal one. Set \"decimal_mark: comma\"");
     }

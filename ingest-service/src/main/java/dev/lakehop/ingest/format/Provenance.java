@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public record Provenance(boolean decoded, @Nullable CsvHeader header, @Nullable String fault) {
   public static final Provenance UTF8 = new Provenance(true, null, null);
 
+  /** The fault of a part of a line, which no replay mends. */
+  public static final String CUT = "cut";
+
   public static Provenance ofFault(String fault) {
     return new Provenance(true, null, fault);
   }

@@ -56,7 +56,9 @@ final class HeaderSearch {
     for (int i = start; i < head.length - 1 && (inQuotes || head[i] != '\n'); i++) {
       inQuotes ^= head[i] == '"';
       if (head[i] == '\r' && !inQuotes) {
-        return head[i + 1] == '\n' ? '\n' : '\r';
+        // Windows turns the CR LF of a program that writes in text mode into CR CR LF.
+        int next = head[i + 1] == '\r' && i + 2 < head.length ? i + 2 : i + 1;
+        return head[next] == '\n' ? '\n' : '\r';
       }
     }
     return '\n';
@@ -95,7 +97,12 @@ final class HeaderSearch {
     return Optional.of(
         at(
             best.layout().start(),
-            new CsvHeader(header.names(), header.delimiter(), header.padded(), mark)));
+            new CsvHeader(
+                header.names(),
+                header.delimiter(),
+                header.padded(),
+                mark,
+                trailing(best.layout(), header))));
   }
 
   private Layout at(int offset, CsvHeader header) {
@@ -104,14 +111,20 @@ final class HeaderSearch {
 
   private void search(char delimiter) {
     boolean spaces = delimiter != ' ';
-    Framer records = at(start, new CsvHeader(List.of(), delimiter, spaces, null)).framer(head, all);
+    Framer records =
+        at(start, new CsvHeader(List.of(), delimiter, spaces, null, false)).framer(head, all);
     CsvCells cells = new CsvCells(delimiter, spaces);
     Candidate above = null;
-    for (int row = 1; row <= MOST_TITLE_ROWS + 1 && records.next() == Framer.Step.RECORD; row++) {
-      boolean split = split(records, cells);
+    for (int row = 0; row <= MOST_TITLE_ROWS; ) {
+      Framer.Step step = records.next();
+      if (step == Framer.Step.END || step == Framer.Step.UNFINISHED) {
+        return;
+      }
+      boolean split = step == Framer.Step.RECORD && split(records, cells);
       if (split && cells.blankFrom(0)) {
         continue;
       }
+      row++;
       rows = Math.max(rows, row);
       if (split) {
         Candidate candidate = candidate(records, cells, delimiter);
@@ -161,7 +174,7 @@ final class HeaderSearch {
     int spaced = StringUtils.countMatches(line, delimiter + " ");
     boolean padded = delimiter != ' ' && spaced > 0 && spaced >= names.size() - 1;
     return new Candidate(
-        at((int) record.in.offset(), new CsvHeader(names, delimiter, padded, null)),
+        at((int) record.in.offset(), new CsvHeader(names, delimiter, padded, null, false)),
         new ColumnNames(columns, names).matches(),
         (int) names.stream().filter(name -> !name.isBlank()).count(),
         unreadable);
@@ -186,6 +199,20 @@ final class HeaderSearch {
       }
     }
     return marks.size() == 1 ? marks.iterator().next() : null;
+  }
+
+  /** Whether at least half of the first rows end in empty cells that the header lacks. */
+  private boolean trailing(Layout layout, CsvHeader header) {
+    Framer records = layout.framer(head, all);
+    CsvCells cells = new CsvCells(header.delimiter(), header.padded());
+    int width = header.names().size();
+    int lead = 0;
+    for (int row = 0; row < SAMPLE_ROWS && records.next() == Framer.Step.RECORD; row++) {
+      if (split(records, cells) && !cells.blankFrom(0) && cells.blankFrom(width)) {
+        lead += cells.count() > width ? 1 : -1;
+      }
+    }
+    return lead >= 0;
   }
 
   private static boolean split(Framer record, CsvCells cells) {

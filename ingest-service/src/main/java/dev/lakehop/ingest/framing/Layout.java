@@ -1,5 +1,6 @@
 package dev.lakehop.ingest.framing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.ingest.format.CsvHeader;
@@ -41,6 +42,12 @@ public record Layout(Style style, char newline, int start, @Nullable CsvHeader h
   public static Optional<Layout> of(byte[] head, boolean all, Rules rules, boolean decoded) {
     requireText(head, rules);
     int start = Decoding.afterMark(head, 0, head.length);
+    if (start > 0 && !rules.charset(decoded).equals(UTF_8)) {
+      throw new BadRecord(
+          Reason.MALFORMED,
+          "the file's byte-order mark says that it is UTF-8, and \"encoding\" says %s"
+              .formatted(rules.encoding()));
+    }
     boolean oldMac =
         Words.indexOf(head, 0, head.length, '\n') == head.length
             && Words.indexOf(head, 0, head.length, '\r') < head.length - 1;

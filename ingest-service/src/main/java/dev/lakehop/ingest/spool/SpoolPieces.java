@@ -5,10 +5,7 @@ import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.Retrying;
 import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.streaming.codec.Words;
-import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetters;
-import dev.lakehop.streaming.deadletter.Reason;
-import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.stage.Cursor;
 import dev.lakehop.streaming.stage.PieceReader;
 import java.util.Iterator;
@@ -78,10 +75,7 @@ record SpoolPieces(Rules rules) implements PieceReader<Stretch> {
         }
         case TOO_LARGE -> admission.refuseTooLarge(frame.text());
         case CUT ->
-            admission.refuse(
-                new BadRecord(Reason.MALFORMED, "the connection broke in the middle of this line"),
-                frame.text(),
-                Json.write(Provenance.ofFault("cut")));
+            admission.refuseCut("the connection broke in the middle of this line", frame.text());
       }
     }
 

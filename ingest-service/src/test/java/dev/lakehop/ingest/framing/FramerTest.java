@@ -49,7 +49,7 @@ class FramerTest {
   @ParameterizedTest
   @ValueSource(strings = {"LINES", "JSON_ARRAY", "JSON_RUN", "CSV"})
   void aFileGivesTheSameRecordsHoweverItGrew(Layout.Style style) {
-    Layout layout = new Layout(style, '\n', 0, new CsvHeader(List.of(), ',', false, null));
+    Layout layout = new Layout(style, '\n', 0, new CsvHeader(List.of(), ',', false, null, false));
     Random random = new Random(3);
     for (int round = 0; round < 2000; round++) {
       String text = random.ints(30, 0, PARTS.size()).mapToObj(PARTS::get).collect(joining());

@@ -43,6 +43,11 @@ record SpelledTime(LocalDateTime local, Optional<ZoneId> zone) {
               + "[ \\u202f]*(?:([ap])\\.?m\\.?)? *(Z|UTC|GMT|(?:UTC|GMT)?[+-]\\d{1,2}(?::?\\d{2})?)?"
               + "(?:\\[[\\w/+-]+])?");
 
+  /** A day and a time, to the minute or the millisecond, with nothing between their parts. */
+  private static final Pattern COMPACT =
+      Pattern.compile(
+          "(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])[0-5]\\d([0-5]\\d{4})?");
+
   /** The formatter for a user's pattern, in which 31 February is no date. */
   static DateTimeFormatter formatter(String pattern) {
     return new DateTimeFormatterBuilder()
@@ -150,6 +155,10 @@ record SpelledTime(LocalDateTime local, Optional<ZoneId> zone) {
   private static SpelledTime ofNumber(String text) {
     if (text.matches("[12]\\d{7}(\\d{6})?")) {
       return new SpelledTime(TimeBound.parse(text).local(), Optional.empty());
+    }
+    if (COMPACT.matcher(text).matches()) {
+      throw new IllegalArgumentException(
+          "it could be a day and a time, or a count since 1970. For a file, set \"timestamp_format\", as in yyyyMMddHHmm");
     }
     BigDecimal count = new BigDecimal(text);
     int digits = count.precision() - count.scale();
