@@ -7,6 +7,7 @@ import dev.lakehop.lake.table.ExportCursor;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.StageId;
+import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.streaming.stage.Surroundings;
 import dev.lakehop.testkit.Message;
 import java.io.IOException;
@@ -168,5 +169,20 @@ class UpkeepTest extends LakeTest {
         .contains(damaged.getFileName() + " is missing or damaged")
         .contains("9" + doubled.getFileName() + " was not written by this stage");
     assertThatThrownBy(() -> send(order(4, 1, 1))).isInstanceOf(LakehopException.class);
+  }
+
+  @Test
+  void cleaningThatIsDueBeforeEveryBatchLeavesCompactionItsTurn() {
+    String to =
+        "hudi: lake, options: {hoodie.clean.hours.retained: 1, hoodie.keep.min.commits: 1,"
+            + " hoodie.keep.max.commits: 2, hoodie.compact.inline.max.delta.commits: 1}";
+    pipeline(ORDERS, "id", to, "max_rows_per_batch: 1, every: 5s");
+    send(order(1, 1, 0));
+    rig.produce("$in", IntStream.range(1, 100).mapToObj(n -> order(1, 1, n)).toList());
+    RunningStage running = rig.start("store");
+    await(() -> client().getActiveTimeline().filterPendingCompactionTimeline().countInstants() > 0);
+    running.stop();
+    running.ended().join();
+    assertThat(rig.observe("store").ledger().total().read()).isLessThan(100);
   }
 }

@@ -32,6 +32,10 @@ final class Upkeep implements AutoCloseable {
   private @Nullable Head lastHead;
   private long lastChange = System.nanoTime();
   private long lastLook;
+
+  /** Between slow batches both kinds of chore are always due, so they take turns. */
+  private boolean compactedLast;
+
   private volatile long logEntries;
   private volatile long compactFrom = System.nanoTime();
 
@@ -68,17 +72,25 @@ final class Upkeep implements AutoCloseable {
     compactions
         .takeOpen()
         .map(plan -> compaction(plan, commits))
-        .or(() -> cleaning.ifDue(Duration.ofNanos(now - lastChange)))
+        .or(() -> compactedLast ? cleaningIfDue(now) : Optional.empty())
         .or(
             () ->
                 compactions
                     .plan(now - compactFrom >= 0 ? rule.due(pace) : List.of())
                     .map(plan -> compaction(plan, commits)))
+        .or(() -> cleaningIfDue(now))
         .ifPresent(this::start);
+  }
+
+  private Optional<Chore> cleaningIfDue(long now) {
+    Optional<Chore> chore = cleaning.ifDue(Duration.ofNanos(now - lastChange));
+    compactedLast &= chore.isEmpty();
+    return chore;
   }
 
   private Chore compaction(Compactions.Plan plan, Commits commits) {
     Chore chore = compactions.run(plan, commits.head().columns(), commits, true);
+    compactedLast = true;
     return () -> {
       long began = System.nanoTime();
       Runnable rest = chore.work();
