@@ -1,5 +1,6 @@
 package dev.lakehop.writer;
 
+import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Write;
 import dev.lakehop.streaming.stage.Finding;
 import dev.lakehop.streaming.stage.Reset;
@@ -61,6 +62,12 @@ final class Destination {
    * The reader of a stage that starts. If the table was restored or removed, the ledger follows.
    */
   TopicReader resume(Optional<Head> table) {
+    if (table.isEmpty() && folder.holdsData()) {
+      throw new LakehopException(
+          ("%s holds files, but not the records that make them a table. Restore the whole table,"
+                  + " or write to a new path")
+              .formatted(folder.location()));
+    }
     if (context.ledger().lastPlan().isEmpty()) {
       return readerAt(table);
     }

@@ -17,6 +17,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SaveMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OwnershipTest extends LakeTest {
@@ -155,5 +156,35 @@ class OwnershipTest extends LakeTest {
 
     assertThatThrownBy(rig::drain).hasMessageContaining("another program made the commit");
     assertThat(faults()).anyMatch(fault -> fault.contains("another program made the commit"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hudi", "parquet"})
+  void aTableThatIsRestoredUnderARunningStageLosesNoRow(String kind) throws IOException {
+    pipeline(ORDERS, "", kind + ": lake", "");
+    send(order(1, 1, 1));
+    File backup = folder.resolve("backup").toFile();
+    FileUtils.copyDirectory(lake().toFile(), backup);
+    send(order(2, 1, 1));
+    RunningStage running = rig.start("store");
+    FileUtils.deleteDirectory(lake().toFile());
+    FileUtils.moveDirectory(backup, lake().toFile());
+    rig.produce("$in", List.of(order(3, 1, 1)));
+    await(running.ended()::isDone);
+    assertThatThrownBy(running.ended()::join).hasMessageContaining("was restored or removed");
+    rig.drain();
+    assertThat(text(rig.spark().read().format(kind).load(lake().toString()), "id"))
+        .containsExactlyInAnyOrder("1", "2", "3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hudi, .hoodie/hoodie.properties", "parquet, _lakehop/contents"})
+  void aTableWithoutItsRecordsIsNotWrittenAgainOnTopOfItsFiles(String kind, String records) {
+    pipeline(ORDERS, "", kind + ": lake", "");
+    send(order(1, 1, 1));
+    FileUtils.deleteQuietly(lake().resolve(records).toFile());
+    List<Path> before = files(".*");
+    assertThatThrownBy(rig::drain).hasMessageContaining("Restore the whole table");
+    assertThat(files(".*")).isEqualTo(before);
   }
 }

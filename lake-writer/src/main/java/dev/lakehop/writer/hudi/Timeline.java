@@ -27,7 +27,7 @@ final class Timeline {
   private final TableFolder folder;
   private final Clock clock = new Clock();
   private final NavigableSet<String> own = new TreeSet<>();
-  private String lastCompleted = "";
+  private @Nullable HoodieInstant last;
 
   Timeline(TableFolder folder) {
     this.folder = folder;
@@ -41,20 +41,25 @@ final class Timeline {
   void resume(History history) {
     history.stranger().ifPresent(instant -> refuse(instant.requestedTime()));
     history.table().getActiveTimeline().getInstants().forEach(i -> clock.pass(i.requestedTime()));
-    History.completed(history.table())
-        .getInstantsOrderedByCompletionTime()
-        .forEach(instant -> note(instant.requestedTime(), instant.getCompletionTime()));
+    History.completed(history.table()).getInstantsOrderedByCompletionTime().forEach(this::note);
   }
 
-  private void note(String instant, String completed) {
-    own.add(instant);
-    clock.pass(completed);
-    lastCompleted = completed;
+  private void note(HoodieInstant commit) {
+    own.add(commit.requestedTime());
+    clock.pass(commit.getCompletionTime());
+    last = commit;
   }
 
   /** The completion time of the latest commit. */
   String lastCompleted() {
-    return lastCompleted;
+    return last == null ? "" : last.getCompletionTime();
+  }
+
+  /** A commit on top of an earlier state would claim offsets whose rows the table lacks. */
+  private void requireLast() {
+    if (last != null && !folder.exists(path(last))) {
+      throw folder.notAsLeft();
+    }
   }
 
   /** How many commits were not archived, when last looked. */
@@ -64,6 +69,7 @@ final class Timeline {
 
   /** Stops the stage if another program has committed: its index would not know those rows. */
   void requireOnlyOwn() {
+    requireLast();
     List<String> commits =
         folder.list(FOLDER).stream()
             .map(COMMIT::matcher)
@@ -83,6 +89,7 @@ final class Timeline {
 
   /** Begins an instant. A compaction has a plan, and a commit has none. */
   void begin(Publication publication, String action, String instant, @Nullable Object plan) {
+    requireLast();
     add(
         publication,
         new InstantGeneratorV2().createNewInstant(State.REQUESTED, action, instant),
@@ -95,11 +102,10 @@ final class Timeline {
 
   void complete(
       Publication publication, String action, String instant, HoodieCommitMetadata commit) {
-    note(instant, clock.next());
-    add(
-        publication,
-        new InstantGeneratorV2().createNewInstant(State.COMPLETED, action, instant, lastCompleted),
-        commit);
+    HoodieInstant completed =
+        new InstantGeneratorV2().createNewInstant(State.COMPLETED, action, instant, clock.next());
+    note(completed);
+    add(publication, completed, commit);
   }
 
   private static void add(
@@ -109,7 +115,10 @@ final class Timeline {
       Io.run(
           () -> new CommitMetadataSerDeV2().getInstantWriter(content).get().writeToStream(bytes));
     }
-    String path = FOLDER + "/" + new InstantFileNameGeneratorV2().getFileName(instant);
-    publication.addRecord(path, bytes.toByteArray());
+    publication.addRecord(path(instant), bytes.toByteArray());
+  }
+
+  private static String path(HoodieInstant instant) {
+    return FOLDER + "/" + new InstantFileNameGeneratorV2().getFileName(instant);
   }
 }

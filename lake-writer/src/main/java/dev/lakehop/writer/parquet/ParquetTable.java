@@ -110,6 +110,11 @@ public final class ParquetTable implements LakeTable {
   }
 
   private void record(Publication publication, Head head, long files, long rows) {
+    if (!contents(folder)
+        .map(stored -> stored.head().position())
+        .equals(head().map(Head::position))) {
+      throw folder.notAsLeft();
+    }
     Contents old = contents == null ? new Contents(FORMAT, head, 0, 0) : contents;
     Contents next = new Contents(FORMAT, head, old.files() + files, old.rows() + rows);
     versions(folder).replace(publication, next);

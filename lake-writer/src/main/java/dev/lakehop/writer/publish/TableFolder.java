@@ -93,6 +93,20 @@ public final class TableFolder {
         && !exists(own);
   }
 
+  /** Whether it holds more than what describes a table. */
+  public boolean holdsData() {
+    Set<String> records = Set.of(own, ".hoodie", "_common_metadata");
+    return walk(file -> !CLUTTER.contains(file) && !records.contains(file)).findAny().isPresent();
+  }
+
+  /** The failure of a running stage that finds the table without its last commit. */
+  public LakehopException notAsLeft() {
+    return new LakehopException(
+        ("the table %s was restored or removed while this stage ran, or another copy has written"
+                + " it. Start the stage again, and it goes on from what the table holds")
+            .formatted(location));
+  }
+
   public String read(String relative) {
     return Io.get(
         () -> {
