@@ -54,6 +54,10 @@ final class Destination {
         : new ParquetTable(context, folder, publisher);
   }
 
+  Replays replays() {
+    return new Replays(context, folder);
+  }
+
   private Optional<Head> head() {
     return stage.to() instanceof Write.Hudi ? History.head(folder) : ParquetTable.head(folder);
   }

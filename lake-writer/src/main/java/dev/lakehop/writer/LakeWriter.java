@@ -65,11 +65,18 @@ public final class LakeWriter implements Service<Write> {
     context.admit(definition);
     Head head = new Head(columns, design.layout(), topic.position());
     table.declare(head);
+    Replays replays = destination.replays();
+    replays.reconcile(publisher);
 
     RowPlan plan = design.plan(columns, context.pipeline().timezone());
     TableFeed feed =
         new TableFeed(
-            context, topic, new TopicColumns(stage, context, table, plan), table, publisher);
+            context,
+            topic,
+            new TopicColumns(stage, context, table, plan),
+            table,
+            publisher,
+            replays);
     return Flow.of(feed, feed.sink(), definition);
   }
 

@@ -31,6 +31,7 @@ final class TableFeed implements Source<TopicRange> {
   private final TopicColumns columns;
   private final LakeTable table;
   private final Publisher publisher;
+  private final Replays replays;
   private @Nullable Publication staged;
 
   TableFeed(
@@ -38,12 +39,14 @@ final class TableFeed implements Source<TopicRange> {
       TopicReader topic,
       TopicColumns columns,
       LakeTable table,
-      Publisher publisher) {
+      Publisher publisher,
+      Replays replays) {
     this.context = context;
     this.topic = topic;
     this.columns = columns;
     this.table = table;
     this.publisher = publisher;
+    this.replays = replays;
   }
 
   Sink sink() {
@@ -51,6 +54,7 @@ final class TableFeed implements Source<TopicRange> {
       TopicRange range = Json.read(batch.plan().range(), TopicRange.class);
       Publication publication = publisher.begin();
       long rows = table.stage(publication, batch, range, changes);
+      replays.record(publication, batch.plan());
       staged = publication;
       return Sink.Written.rows(rows);
     };

@@ -187,4 +187,22 @@ class OwnershipTest extends LakeTest {
     assertThatThrownBy(rig::drain).hasMessageContaining("Restore the whole table");
     assertThat(files(".*")).isEqualTo(before);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hudi", "parquet"})
+  void aDeadLetterIsNotReplayedAgainAfterTheLedgerIsLost(String kind) {
+    pipeline("id: int, n: int not null", "", kind + ": lake", "");
+    send(json(null, "{'id':1}"));
+    assertThat(rig.deadLetters()).hasSize(1);
+    pipeline("id: int, n: int", "", kind + ": lake", "");
+    rig.replay();
+    rig.drain();
+    loseLedger();
+    rig.drain();
+    rig.replay();
+    rig.drain();
+    assertThat(text(rig.spark().read().format(kind).load(lake().toString()), "id"))
+        .containsExactly("1");
+    assertThat(rig.deadLetters()).isEmpty();
+  }
 }

@@ -9,6 +9,7 @@ import dev.lakehop.streaming.ledger.Entry;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.StageId;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Carries out a service's {@link Reset}. */
@@ -60,17 +61,22 @@ public final class Resets {
 
   /** Stores a reset that has been carried out, with the notes that it changed. */
   static void record(Surroundings around, Ledger ledger, Reset reset) {
+    long replayedTo = reset.rereads() ? endOfDeadLetters(around) : ledger.state().replayedTo();
+    restart(ledger, reset.dropsOpenBatch(), reset.loss(), replayedTo);
+  }
+
+  static void restart(
+      Ledger ledger, boolean dropsOpenBatch, Optional<String> lost, long replayedTo) {
     LedgerState state = ledger.state();
-    boolean drops = reset.dropsOpenBatch() && state.openPlan().isPresent();
+    boolean drops = dropsOpenBatch && state.openPlan().isPresent();
     String loss =
         Stream.concat(
                 state.restarts().stream()
                     .filter(r -> r.nextBatch() == state.nextBatch())
                     .map(Entry.Restart::loss),
-                reset.loss().stream())
+                lost.stream())
             .filter(text -> !text.isEmpty())
             .collect(joining("; "));
-    long replayedTo = reset.rereads() ? endOfDeadLetters(around) : state.replayedTo();
     ledger.write(
         new Entry.Restart(
             state.nextBatch() + (drops ? 1 : 0), System.currentTimeMillis(), loss, replayedTo));

@@ -147,6 +147,11 @@ public final class StageContext {
     Resets.record(around, requireNonNull(held), reset);
   }
 
+  /** Lets a stage that is being opened say that its output holds the replay of these letters. */
+  public void markReplayed(long below) {
+    Resets.restart(requireNonNull(held), false, Optional.empty(), below);
+  }
+
   /** Tells the person who runs the stage something, in one line. */
   public void say(String message) {
     around.err().println(stage.name() + ": " + message);
