@@ -1,5 +1,6 @@
 package dev.lakehop.streaming.deadletter;
 
+import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
@@ -69,6 +70,12 @@ public final class DeadLetterLog {
         topics.find(pipeline.deadLetterTopic()).map(topic -> topics.ends(topic).get(0)).orElse(0L);
     Map<String, Long> counts = countWaiting();
     counts.keySet().removeIf(chosen.negate());
+    for (String stage : counts.keySet()) {
+      if (topics.find(new StageId(pipeline.name(), stage).ledgerTopic()).isEmpty()) {
+        throw new LakehopException(
+            "stage \"%s\" has no ledger. Run it once, and then replay".formatted(stage));
+      }
+    }
     counts
         .keySet()
         .forEach(stage -> Ledger.requestReplay(kafka, new StageId(pipeline.name(), stage), end));
