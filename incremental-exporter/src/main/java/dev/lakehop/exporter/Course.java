@@ -11,17 +11,24 @@ import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.Since;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Notes;
+import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.streaming.stage.StageContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.util.SchemaUtils;
 
 /** Decides an exporter's next step from its position and the table's timeline. */
 final class Course {
   private static final String LEVEL_NOTE = "level";
+  private static final String COLUMNS_NOTE = "columns";
   private static final int MOST_COMMITS = 500;
+
+  /** The names under which the feed's rows are sent, nested ones included. */
+  private record Columns(List<String> names) {}
 
   private final Export stage;
   private final StageContext context;
@@ -64,11 +71,16 @@ final class Course {
   /** The step to go on with, or else a new one. Nothing if the feed is up to date. */
   Optional<Step> next(HudiTable table, Feed feed) {
     Notes notes = context.notes();
-    Optional<Position> stored = Position.in(notes).map(this::underTheseSettings);
+    boolean lostColumn = followColumns(feed);
+    Optional<Position> stored =
+        Position.in(notes).map(position -> underTheseSettings(position, table, lostColumn));
     if (isLevelRequested(notes)) {
       notes.remove(LEVEL_NOTE);
+      Step latest = Step.snapshot(table.timeline());
       return Optional.of(
-          begin(stored.orElse(Position.start(Version.EMPTY, true, settings)), level(table)));
+          begin(
+              stored.orElse(Position.start(Version.EMPTY, true, settings)),
+              level(latest.to(), latest.completed())));
     }
     if (stored.isEmpty()) {
       return first(table, feed);
@@ -79,23 +91,36 @@ final class Course {
         : changes(table, stored.get().version());
   }
 
-  private Position underTheseSettings(Position position) {
-    if (position.settings().equals(settings)) {
+  /** Tells whether rows have been sent with a column that has since been renamed or dropped. */
+  private boolean followColumns(Feed feed) {
+    List<String> names = Seqs.list(SchemaUtils.explodeNestedFieldNames(feed.shape().columns()));
+    Optional<Columns> earlier = context.notes().get(COLUMNS_NOTE, Columns.class);
+    context.notes().put(COLUMNS_NOTE, new Columns(List.copyOf(names)));
+    return earlier.filter(sent -> !Set.copyOf(names).containsAll(sent.names())).isPresent();
+  }
+
+  private Position underTheseSettings(Position position, HudiTable table, boolean lostColumn) {
+    boolean levels = position.whole() && stage.outputTopic().isPresent();
+    if (position.settings().equals(settings) && !(levels && lostColumn)) {
       return position;
     }
-    if (position.whole() && stage.outputTopic().isPresent()) {
-      context.say(
-          "its topic or its settings have changed, so the feed will be brought level with the table");
-      requestLevel(context.notes());
-    }
     Range unfinished = position.unfinished();
-    Position changed =
-        position
-            .under(settings)
-            .within(
-                unfinished == null || unfinished.step() == null
-                    ? null
-                    : Range.before(unfinished.step()));
+    Step step = unfinished == null ? null : unfinished.step();
+    if (levels && !isLevelRequested(context.notes())) {
+      context.say(
+          "its topic, settings or columns have changed, so the feed will be brought level with the table");
+      if (settings.format() == Export.Format.DEBEZIUM
+          && settings.topic().equals(position.settings().topic())) {
+        // Levelling with the table as it is now would skip the versions that are still to be sent.
+        step =
+            step == null || step.kind() == Step.Kind.CHANGES
+                ? level(position.version(), completion(table, position.version()))
+                : level(step.to(), step.completed());
+      } else {
+        requestLevel(context.notes());
+      }
+    }
+    Position changed = position.under(settings).within(step == null ? null : Range.before(step));
     changed.store(context.notes());
     return changed;
   }
@@ -114,7 +139,7 @@ final class Course {
       context.say(
           "the table's early commits are archived or cleaned, so the feed starts with a snapshot");
     }
-    Step snapshot = Step.toLatest(Step.Kind.SNAPSHOT, timeline, List.of());
+    Step snapshot = Step.snapshot(timeline);
     return Optional.of(begin(Position.start(Version.EMPTY, true, settings), snapshot));
   }
 
@@ -126,21 +151,25 @@ final class Course {
 
   private Version startAt(HudiTable table, Version version, boolean whole) {
     Position.start(version, whole, settings).store(context.notes());
-    holdCleaning(
-        version.recent().stream()
-            .map(table.timeline()::commit)
-            .map(Commit::completed)
-            .max(Comparator.naturalOrder())
-            .orElse(""));
+    holdCleaning(completion(table, version));
     return version;
   }
 
-  private Step level(HudiTable table) {
+  /** When the version's last commit completed, or empty if it has none. */
+  private static String completion(HudiTable table, Version version) {
+    return version.recent().stream()
+        .map(table.timeline()::commit)
+        .map(Commit::completed)
+        .max(Comparator.naturalOrder())
+        .orElse("");
+  }
+
+  private Step level(Version version, String completed) {
     Topics topics = context.around().topics();
     List<Long> ends =
         stage.outputTopic().flatMap(topics::find).map(topics::highWatermarks).orElse(List.of());
-    boolean empty = ends.stream().allMatch(end -> end == 0);
-    return Step.toLatest(empty ? Step.Kind.SNAPSHOT : Step.Kind.LEVEL, table.timeline(), ends);
+    Step.Kind kind = ends.stream().allMatch(end -> end == 0) ? Step.Kind.SNAPSHOT : Step.Kind.LEVEL;
+    return new Step(kind, version, version, List.of(), completed, ends);
   }
 
   /** A step that is not made of commits is noted before its first batch, to be taken up again. */

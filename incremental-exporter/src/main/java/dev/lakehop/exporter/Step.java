@@ -40,14 +40,14 @@ record Step(
         List.of());
   }
 
-  static Step toLatest(Kind kind, Timeline timeline, List<Long> feedEnds) {
+  static Step snapshot(Timeline timeline) {
     Version latest = timeline.latest();
     return new Step(
-        kind,
+        Kind.SNAPSHOT,
         latest,
         latest,
         List.of(),
         timeline.last().map(Commit::completed).orElse(""),
-        feedEnds);
+        List.of());
   }
 }

@@ -4,11 +4,9 @@ import dev.lakehop.lake.read.HudiTable;
 import dev.lakehop.lake.read.Layout;
 import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.InvalidPipeline;
-import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.stage.StageContext;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
@@ -88,7 +86,7 @@ final class Watch {
     try {
       feed =
           now.map(columns -> Feed.of(stage, columns, table.orElseThrow().isOwn(), context::spark));
-      feed.ifPresent(found -> publish(found.shape()));
+      feed.ifPresent(found -> context.publish(found.shape()));
     } catch (InvalidPipeline e) {
       // The settings were checked against the writer's, so it is about to add the column.
       if (context.draining() || context.pipeline().upstreamOf(stage).isEmpty()) {
@@ -97,21 +95,6 @@ final class Watch {
       feed = Optional.empty();
       sayOnce("waiting for the table's writer: " + e.getMessage());
     }
-  }
-
-  /** A column that is renamed or dropped changes every row, though no commit writes them. */
-  private void publish(Shape shape) {
-    if (Position.in(context.notes()).filter(Position::whole).isPresent()) {
-      stage
-          .outputTopic()
-          .flatMap(context::findShape)
-          .filter(
-              old ->
-                  !List.of(shape.columns().fieldNames())
-                      .containsAll(List.of(old.columns().fieldNames())))
-          .ifPresent(old -> Course.requestLevel(context.notes()));
-    }
-    context.publish(shape);
   }
 
   private void sayOnce(String message) {

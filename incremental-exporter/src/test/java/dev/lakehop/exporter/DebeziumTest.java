@@ -25,6 +25,25 @@ class DebeziumTest extends ExportCase {
   }
 
   @Test
+  void aChangeOfSettingsSkipsNoVersion() {
+    export(", format: debezium, where: \"id = 1\"");
+    ForeignTable table = new ForeignTable(folder, COPY_ON_WRITE);
+    table.upsert("1,n,new,1", "2,n,new,1");
+    rig.drain();
+    table.upsert("1,n,paid,2");
+    table.upsert("1,n,shipped,3");
+
+    export(", format: debezium");
+    rig.crashAfterOutput("feed");
+
+    assertThat(drainedEvents()).containsExactly("1:u,new,paid", "1:u,paid,shipped");
+    assertThat(rig.records("$feed"))
+        .filteredOn(m -> "2".equals(m.key()))
+        .extracting(m -> m.fields("op", "after/status"))
+        .containsExactly("r,new");
+  }
+
+  @Test
   void theLogOfAnOpenCommitIsNotTakenForLostHistory() throws IOException {
     export(", format: debezium");
     ForeignTable table = new ForeignTable(folder, MERGE_ON_READ, "write.table.version", "6");

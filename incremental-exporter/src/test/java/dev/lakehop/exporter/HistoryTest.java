@@ -128,4 +128,21 @@ class HistoryTest extends ExportCase {
     assertThat(rig.records("$now")).containsExactly(new Message("1", null));
     assertThat(rig.out()).contains("{\"_op\":\"delete\",\"_key\":\"1\"}");
   }
+
+  @Test
+  void aColumnThatIsDroppedLeavesTheFeedToo() {
+    ForeignTable table =
+        new ForeignTable(
+            folder,
+            COPY_ON_WRITE,
+            "datasource.write.schema.allow.auto.evolution.column.drop",
+            "true");
+    table.upsert("1,n,new,1");
+    rig.drain();
+
+    table.write("upsert", ForeignTable.rows("2,n,new,1").drop("status"));
+    rig.drain();
+
+    assertThat(applied()).containsExactlyInAnyOrder("1,n,,1", "2,n,,1");
+  }
 }
