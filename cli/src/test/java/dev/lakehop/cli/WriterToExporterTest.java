@@ -227,4 +227,15 @@ class WriterToExporterTest {
     assertThatThrownBy(() -> sql("SELECT * FROM file"))
         .hasMessageContaining("Did you mean \"files\"?");
   }
+
+  @Test
+  void aRowThatCameBackInAnotherPartitionIsNotShownAsDeleted() {
+    rig.pipeline(ORDERS.formatted("int", "table_type: merge_on_read")).drain("store");
+    commit(order(1, "a", 1), order(2, "a", 1));
+    commit(delete(1), delete(2));
+    commit(order(1, "b", 2));
+
+    assertThat(texts(changesOfLastCommits(2).where("region = 'a'").read()))
+        .containsExactly("2,a,1,delete");
+  }
 }

@@ -31,6 +31,7 @@ final class CommitWalk {
 
   private final Set<FileGroup> touched = new LinkedHashSet<>();
   private boolean runRewritesRows;
+  private boolean followsMoves;
   private Version start;
   private Version now;
   private int place;
@@ -77,7 +78,8 @@ final class CommitWalk {
     Version before = now;
     now = now.with(List.of(commit.instant()));
     place = index;
-    Predicate<String> chosen = mustFollowMoves(commit) ? any -> true : partitions;
+    followsMoves |= mustFollowMoves(commit);
+    Predicate<String> chosen = followsMoves ? any -> true : partitions;
     if (logs) {
       runRewritesRows |= commit.updated() + commit.deleted() > 0;
       for (DataFile file : changeFiles.of(commit, chosen)) {
@@ -106,7 +108,10 @@ final class CommitWalk {
     }
   }
 
-  /** A row of ours that has moved to a partition that is not read would pass for deleted. */
+  /**
+   * A row of ours that moves to a partition that is not read, or comes back in one later, would
+   * pass for deleted.
+   */
   private boolean mustFollowMoves(Commit commit) {
     return own
         && detail == Detail.LAST
