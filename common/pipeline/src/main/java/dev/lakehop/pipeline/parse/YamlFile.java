@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -35,6 +36,10 @@ final class YamlFile {
     } catch (MarkedYAMLException e) {
       // The exception's own message quotes the line, which may hold a secret.
       Line line = new Line(top.file(), e.getProblemMark().getLine() + 1);
+      if (IntStream.of(e.getProblemMark().getBuffer()).anyMatch(letter -> letter == 0xA0)) {
+        throw invalid(
+            line, "not valid YAML: there is a no-break space near here. Type a plain one instead");
+      }
       throw invalid(
           line,
           "not valid YAML: "

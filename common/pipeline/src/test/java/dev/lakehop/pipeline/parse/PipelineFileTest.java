@@ -109,6 +109,12 @@ class PipelineFileTest {
   }
 
   @Test
+  void aNoBreakSpaceFromAWebPageIsNamed() {
+    assertThatThrownBy(() -> problems("name:\u00a0shop\n\ntopics:\n"))
+        .hasMessageContaining("no-break space");
+  }
+
+  @Test
   void cyclesAndNamesUsedTwiceAreRefused() throws IOException {
     assertThat(
             problems(
