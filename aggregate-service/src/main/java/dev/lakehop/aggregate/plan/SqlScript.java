@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.streaming.spark.Seqs;
+import dev.lakehop.streaming.sql.Statements;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,15 +12,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.CreateView;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -47,8 +44,12 @@ public record SqlScript(String text, Path folder) {
       throws ParseException {
     Dataset.ofRows(spark, rows).createOrReplaceTempView("`" + topic.replace('.', '_') + "`");
     List<LogicalPlan> statements = new ArrayList<>();
-    for (String statement : statements()) {
-      statements.add(locate(spark.sessionState().sqlParser().parsePlan(statement), topic));
+    // An error's line counts from the top of the script.
+    StringBuilder linesAbove = new StringBuilder();
+    for (String statement : Statements.of(text)) {
+      statements.add(
+          locate(spark.sessionState().sqlParser().parsePlan(linesAbove + statement), topic));
+      linesAbove.append(statement.replaceAll("[^\n]+", ""));
     }
     if (statements.isEmpty() || isCommand(statements.get(statements.size() - 1))) {
       throw new Refusal("the SQL must end with a query, such as SELECT");
@@ -137,40 +138,9 @@ public record SqlScript(String text, Path folder) {
         : name;
   }
 
-  private List<? extends Token> tokens() {
-    SqlBaseLexer lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(text)));
-    lexer.removeErrorListeners();
-    return lexer.getAllTokens();
-  }
-
-  private List<String> statements() {
-    List<String> statements = new ArrayList<>();
-    StringBuilder current = new StringBuilder();
-    boolean blank = true;
-    for (Token token : tokens()) {
-      if (token.getType() != SqlBaseLexer.SEMICOLON) {
-        current.append(token.getText());
-        blank &= token.getChannel() != Token.DEFAULT_CHANNEL;
-      } else if (!blank) {
-        statements.add(current.toString());
-        current.setLength(0);
-        blank = true;
-      }
-    }
-    if (!blank) {
-      statements.add(current.toString());
-    }
-    return statements;
-  }
-
   /** The words alone: no comments, no spacing, and one letter case outside strings. */
   public String withoutLayout() {
-    return tokens().stream()
-        .filter(
-            token ->
-                token.getChannel() == Token.DEFAULT_CHANNEL
-                    && token.getType() != SqlBaseLexer.SEMICOLON)
-        .map(Token::getText)
+    return Statements.words(text)
         .map(
             word ->
                 word.endsWith("'") || word.endsWith("\"") || word.contains("/")

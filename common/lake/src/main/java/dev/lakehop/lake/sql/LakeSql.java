@@ -7,6 +7,7 @@ import dev.lakehop.lake.read.Layout;
 import dev.lakehop.lake.read.QuietSizing;
 import dev.lakehop.pipeline.Suggestion;
 import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.streaming.sql.Statements;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
