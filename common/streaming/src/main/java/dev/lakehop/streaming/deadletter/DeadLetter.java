@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -52,6 +53,18 @@ public record DeadLetter(
         key,
         cut ? Arrays.copyOf(value, KEPT_OF_TOO_LARGE) : value,
         context);
+  }
+
+  /** Where a record stood in a topic. */
+  public record Place(String topic, int partition, long offset) {}
+
+  /** Nothing if the record did not come from a topic. */
+  public Optional<Place> place() {
+    return Optional.of(IN_TOPIC.matcher(origin))
+        .filter(Matcher::matches)
+        .map(
+            in ->
+                new Place(in.group(1), Integer.parseInt(in.group(2)), Long.parseLong(in.group(3))));
   }
 
   /** Whether the record is here whole. */

@@ -35,14 +35,7 @@ record TopicPieces(Lease lease, String topic, TopicRange range, RecordDecoder.Fa
   public Retry retry() {
     RecordDecoder decoder = decoders.open(RecordDecoder.Factory.REPLAY);
     TopicRecord view = new TopicRecord();
-    return letter ->
-        decoder.decode(
-            view.set(
-                wrap(letter.key()), wrap(letter.value()), -1, Long.parseLong(letter.context())));
-  }
-
-  private static @Nullable ByteBuffer wrap(byte @Nullable [] bytes) {
-    return bytes == null ? null : ByteBuffer.wrap(bytes);
+    return letter -> decoder.decode(view.set(letter));
   }
 
   private final class PartitionsCursor implements Cursor {

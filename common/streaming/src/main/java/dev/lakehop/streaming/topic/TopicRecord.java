@@ -2,6 +2,7 @@ package dev.lakehop.streaming.topic;
 
 import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.kafka.Kafka;
 import java.nio.ByteBuffer;
@@ -14,6 +15,7 @@ public final class TopicRecord {
   private @Nullable ByteBuffer value;
   private long offset;
   private long timestamp;
+  private String origin = "";
 
   public TopicRecord set(
       @Nullable ByteBuffer key, @Nullable ByteBuffer value, long offset, long timestamp) {
@@ -22,6 +24,21 @@ public final class TopicRecord {
     this.offset = offset;
     this.timestamp = timestamp;
     return this;
+  }
+
+  /** Shows the record that a dead letter holds. */
+  public TopicRecord set(DeadLetter letter) {
+    origin = letter.origin();
+    return set(wrap(letter.key()), wrap(letter.value()), -1, Long.parseLong(letter.context()));
+  }
+
+  private static @Nullable ByteBuffer wrap(byte @Nullable [] bytes) {
+    return bytes == null ? null : ByteBuffer.wrap(bytes);
+  }
+
+  /** Where a dead letter that is being replayed came from. */
+  public String origin() {
+    return origin;
   }
 
   /** A copy of the key. */
