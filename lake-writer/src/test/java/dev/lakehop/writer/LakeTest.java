@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.pipeline.Write;
-import dev.lakehop.streaming.host.Services;
-import dev.lakehop.streaming.host.StageHost;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.streaming.stage.Finding;
+import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
@@ -89,8 +88,13 @@ abstract class LakeTest {
   }
 
   void drainInterrupted(Runnable beforeDecision, Runnable afterDecision) {
-    Services interrupted = Services.of(new Interrupted(beforeDecision, afterDecision));
-    new StageHost(rig.surroundings(), interrupted, rig.pipeline().stages(), true).run();
+    rig.drainAltered(
+        "store",
+        flow ->
+            Flow.of(
+                new Interrupted((TableFeed) flow.source(), beforeDecision, afterDecision),
+                flow.sink(),
+                flow.definition()));
   }
 
   Path lake() {

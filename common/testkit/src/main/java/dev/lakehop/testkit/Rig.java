@@ -17,6 +17,7 @@ import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Counts;
 import dev.lakehop.streaming.spark.Sessions;
+import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.Reset;
 import dev.lakehop.streaming.stage.Resets;
 import dev.lakehop.streaming.stage.RunningStage;
@@ -37,6 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -132,13 +134,18 @@ public final class Rig implements AutoCloseable {
     new StageHost(around, services, chosen, true).run();
   }
 
+  /** Drains a stage whose flow the test has altered. */
+  public void drainAltered(String stage, UnaryOperator<Flow<?>> alteration) {
+    Surroundings around = surroundings();
+    Stage chosen = around.pipeline().stage(stage);
+    Services altered = Services.of(new Altered<>(services.of(chosen), alteration));
+    new StageHost(around, altered, List.of(chosen), true).run();
+  }
+
   /** Runs a stage that dies between its first batch's output and the record of it. */
   public void crashAfterOutput(String stage) {
-    Surroundings around = surroundings();
-    Stage doomed = around.pipeline().stage(stage);
     try {
-      new StageHost(around, Services.of(new Crashing<>(services.of(doomed))), List.of(doomed), true)
-          .run();
+      drainAltered(stage, Crashing::afterOutput);
     } catch (LakehopException e) {
       if (String.valueOf(e.getMessage()).endsWith(Crashing.MESSAGE)) {
         return;
