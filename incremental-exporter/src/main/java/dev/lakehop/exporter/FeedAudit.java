@@ -110,7 +110,7 @@ final class FeedAudit {
         context.around().topics().starts(topic).stream().anyMatch(start -> start > 0)
             && feed.debezium();
     boolean whole = position.whole() && !expired;
-    int largest = RecordLimit.of(context.around().topics(), topic.name());
+    int largest = context.around().topics().recordLimit(topic.name());
     Tally tally =
         reader
             .comparisons(Tasks.worth(context.spark(), reader.lots().get(0).rows()))

@@ -42,10 +42,7 @@ final class TableSource implements Source<Range> {
     course = new Course(stage, context, settings, limit);
     cuts = new Cuts(context.spark(), limit);
     largest =
-        stage
-            .outputTopic()
-            .map(topic -> RecordLimit.of(context.around().topics(), topic))
-            .orElse(Integer.MAX_VALUE);
+        stage.outputTopic().map(context.around().topics()::recordLimit).orElse(Integer.MAX_VALUE);
     try {
       course.open(watch.table());
     } catch (HistoryGone e) {

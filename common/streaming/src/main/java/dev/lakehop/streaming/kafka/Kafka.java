@@ -17,6 +17,7 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -33,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 public final class Kafka implements Serializable {
   private static final int PATIENCE_MS = (int) Duration.ofDays(7).toMillis();
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(30);
+
+  private static final String COMPRESSION = "lz4";
+
+  /** Well below the limit of a topic with Kafka's defaults. */
+  private static final String BATCH_BYTES = String.valueOf(768 << 10);
 
   private final Map<String, String> properties;
 
@@ -110,11 +116,11 @@ public final class Kafka implements Serializable {
         settings(
             Map.of(
                 "batch.size",
-                256 << 10,
+                64 << 10,
                 "linger.ms",
                 100,
                 "compression.type",
-                "lz4",
+                COMPRESSION,
                 "send.buffer.bytes",
                 -1,
                 "max.request.size",
@@ -132,6 +138,14 @@ public final class Kafka implements Serializable {
     settings.put("transactional.id", transactionalId);
     return create(
         () -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
+  }
+
+  Compression compression() {
+    return Compression.of(properties.getOrDefault("compression.type", COMPRESSION).strip()).build();
+  }
+
+  int batchBytes() {
+    return Integer.parseInt(properties.getOrDefault("batch.size", BATCH_BYTES).strip());
   }
 
   private Map<String, Object> settings(Map<String, Object> tuning) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -20,6 +21,8 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -35,6 +38,9 @@ public final class Topics implements AutoCloseable {
           "compact",
           "delete.retention.ms",
           String.valueOf(Duration.ofDays(90).toMillis()));
+
+  /** For the headers of a record and of its batch. */
+  private static final int HEADER_ROOM = 512;
 
   private final Admin admin;
 
@@ -93,6 +99,19 @@ public final class Topics implements AutoCloseable {
         return topic.get();
       }
       Pause.of(Duration.ofMillis(5));
+    }
+  }
+
+  /** The most bytes that a record of the topic may have, as far as we may ask. */
+  public int recordLimit(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    try {
+      Config config =
+          requireNonNull(Kafka.await(admin.describeConfigs(List.of(resource)).all()).get(resource));
+      int limit = Integer.parseInt(config.get("max.message.bytes").value());
+      return Math.min(Limits.MESSAGE_BYTES, limit) - HEADER_ROOM;
+    } catch (AuthorizationException mayNotAsk) {
+      return Limits.MESSAGE_BYTES - HEADER_ROOM;
     }
   }
 

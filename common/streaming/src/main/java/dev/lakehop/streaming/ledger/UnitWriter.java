@@ -2,6 +2,8 @@ package dev.lakehop.streaming.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lakehop.streaming.kafka.Block;
+import dev.lakehop.streaming.kafka.BlockSender;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -31,11 +34,13 @@ public final class UnitWriter implements AutoCloseable {
 
   private static final class Connection implements AutoCloseable {
     final KafkaProducer<byte[], byte[]> producer;
+    final BlockSender blocks;
     Entry.@Nullable Unit last;
     long usedIn = Long.MAX_VALUE;
 
     Connection(KafkaProducer<byte[], byte[]> producer) {
       this.producer = producer;
+      blocks = new BlockSender(producer);
     }
 
     @Override
@@ -47,12 +52,16 @@ public final class UnitWriter implements AutoCloseable {
 
   /** The records sent to one partition. */
   private static final class Run {
+    /** The answers name the last record of the first sending, and of the last. */
     final Future<RecordMetadata> first;
+
+    final int firstRecords;
     Future<RecordMetadata> last;
     long records;
 
-    Run(Future<RecordMetadata> first) {
+    Run(Future<RecordMetadata> first, int firstRecords) {
       this.first = first;
+      this.firstRecords = firstRecords;
       last = first;
     }
   }
@@ -83,20 +92,29 @@ public final class UnitWriter implements AutoCloseable {
     return topic;
   }
 
-  /** Sends a record that names its partition, unless an earlier try has committed the unit. */
+  /** Sends a block, unless an earlier try has committed the unit. */
+  public void send(Block block) {
+    send(block.partition(), block.records(), open -> open.blocks.send(topic, block));
+  }
+
+  /** The same for a record, which names its partition and may have headers. */
   public void send(ProducerRecord<byte[], byte[]> record) {
+    send(record.partition(), 1, open -> open.producer.send(record));
+  }
+
+  private void send(int partition, int records, Function<Connection, Future<RecordMetadata>> how) {
     Connection open = connection == null ? begin() : connection;
     if (skipping) {
       return;
     }
-    Future<RecordMetadata> sent = open.producer.send(record);
-    Run run = runs[record.partition()];
+    Future<RecordMetadata> sent = how.apply(open);
+    Run run = runs[partition];
     if (run == null) {
-      run = new Run(sent);
-      runs[record.partition()] = run;
+      run = new Run(sent, records);
+      runs[partition] = run;
     }
     run.last = sent;
-    run.records++;
+    run.records += records;
   }
 
   private Connection begin() {
@@ -170,7 +188,7 @@ public final class UnitWriter implements AutoCloseable {
     for (int partition = 0; partition < runs.length; partition++) {
       Run run = runs[partition];
       if (run != null) {
-        long from = Kafka.await(run.first).offset();
+        long from = Kafka.await(run.first).offset() + 1 - run.firstRecords;
         long to = Kafka.await(run.last).offset() + 1;
         spans.add(new Span(Span.partition(topic, partition), from, to, run.records));
       }

@@ -5,8 +5,13 @@ import dev.lakehop.streaming.ledger.Lease;
 import dev.lakehop.streaming.ledger.UnitWriter;
 import java.io.Serializable;
 
-/** One batch of one stage, as the driver and its tasks both know it. */
-public record Batch(Lease lease, Entry.Plan plan, long planOffset) implements Serializable {
+/**
+ * One batch of one stage, as the driver and its tasks both know it.
+ *
+ * @param recordLimit the most bytes that the stage's topic takes in one piece
+ */
+public record Batch(Lease lease, Entry.Plan plan, long planOffset, int recordLimit)
+    implements Serializable {
   public long number() {
     return plan.batch();
   }

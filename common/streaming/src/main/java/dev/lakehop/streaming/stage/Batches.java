@@ -29,6 +29,7 @@ final class Batches<R> {
   private final LedgerState state;
   private final StageMeters meters;
   private final String definition;
+  private final int recordLimit;
   private long lastStart;
 
   Batches(Flow<R> flow, StageContext context, Ledger ledger) {
@@ -39,6 +40,8 @@ final class Batches<R> {
     state = ledger.state();
     meters = new StageMeters(context, flow);
     definition = context.admit(flow.definition());
+    recordLimit =
+        context.stage().outputTopic().map(context.around().topics()::recordLimit).orElse(0);
     lastStart = System.nanoTime() - context.stage().settings().every().toNanos();
   }
 
@@ -104,7 +107,7 @@ final class Batches<R> {
     context.controls().turn();
     meters.lag();
     Entry.Plan plan = state.lastPlan().orElseThrow();
-    return new Run(new Batch(ledger.lease(), plan, state.planOffset()));
+    return new Run(new Batch(ledger.lease(), plan, state.planOffset(), recordLimit));
   }
 
   /** One try at one batch. */

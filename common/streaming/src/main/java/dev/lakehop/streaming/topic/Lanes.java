@@ -2,6 +2,8 @@ package dev.lakehop.streaming.topic;
 
 import com.google.common.collect.Iterators;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.kafka.Block;
+import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.spark.Partitioner;
@@ -11,6 +13,7 @@ import org.apache.spark.rdd.PartitionCoalescer;
 import org.apache.spark.rdd.PartitionGroup;
 import org.apache.spark.rdd.RDD;
 import scala.Option;
+import scala.Tuple2;
 
 /**
  * A shuffle that keeps source order with no sort, which would hold a whole batch in memory. Each
@@ -28,9 +31,15 @@ final class Lanes extends Partitioner implements PartitionCoalescer {
     this.tasks = tasks;
   }
 
-  /** The key of a task's n-th block. A unit's keys rise in source order. */
-  static long key(int unit, int task, int n) {
-    return (long) unit << UNIT_SHIFT | (long) task << TASK_SHIFT | n;
+  /** A task's blocks under keys that name their lane, and that rise in source order. */
+  Iterator<Tuple2<Long, byte[]>> keyed(int task, Iterator<Block> blocks) {
+    AtomicLong next = new AtomicLong((long) task << TASK_SHIFT);
+    return Iterators.transform(
+        blocks,
+        block -> {
+          long unit = block.partition() % units;
+          return new Tuple2<>(unit << UNIT_SHIFT | next.getAndIncrement(), block.bytes());
+        });
   }
 
   @Override
@@ -58,7 +67,7 @@ final class Lanes extends Partitioner implements PartitionCoalescer {
   }
 
   /** Blocks that have been shuffled into lanes, in a partition for each unit. */
-  JavaRDD<byte[]> byUnit(JavaPairRDD<Long, byte[]> blocks) {
+  JavaRDD<Block> byUnit(JavaPairRDD<Long, byte[]> blocks) {
     return blocks
         .rdd()
         .coalesce(units, false, Option.apply(this), null)
@@ -73,7 +82,7 @@ final class Lanes extends Partitioner implements PartitionCoalescer {
                       throw new LakehopException(
                           "Spark's shuffle has changed the order of a task's records. Leave its \"spark.shuffle\" settings at their defaults");
                     }
-                    return block._2();
+                    return new Block(block._2());
                   });
             });
   }

@@ -2,8 +2,6 @@ package dev.lakehop.streaming.topic;
 
 import dev.lakehop.streaming.stage.Batch;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Picks partitions: Kafka's default for a key, and else turn by turn, alike on every replay. */
@@ -15,10 +13,6 @@ final class Routing {
   private final int step;
   private final int own;
   private long keyless;
-
-  Routing(Batch batch, int task) {
-    this(batch, task, 1);
-  }
 
   /** Records with no key go only to the task's share of the partitions, one of {@code shares}. */
   Routing(Batch batch, int task, int shares) {
@@ -33,15 +27,5 @@ final class Routing {
     return key != null
         ? Utils.toPositive(Utils.murmur2(key)) % partitions
         : first + step * (int) (keyless++ / RUN_OF_KEYLESS % own);
-  }
-
-  /** A copy of the bytes, since a producer may keep them. */
-  static byte @Nullable [] copy(@Nullable UTF8String text) {
-    if (text == null) {
-      return null;
-    }
-    byte[] bytes = new byte[text.numBytes()];
-    text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET);
-    return bytes;
   }
 }

@@ -1,15 +1,15 @@
 package dev.lakehop.streaming.topic;
 
+import dev.lakehop.streaming.kafka.Block;
 import dev.lakehop.streaming.ledger.Span;
 import dev.lakehop.streaming.ledger.UnitWriter;
 import dev.lakehop.streaming.stage.Batch;
 import dev.lakehop.streaming.stage.Sink;
+import java.util.Iterator;
 import java.util.List;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import scala.Tuple2;
 
 /** Writes rows to a topic exactly once, in transactional units. */
 public final class TopicSink implements Sink {
@@ -65,48 +65,41 @@ public final class TopicSink implements Sink {
     RowEncoder.Factory factory = encoders;
     return rows.mapPartitionsWithIndex(
             (task, part) -> {
-              RowEncoder encoder = factory.open();
               Routing routing = new Routing(batch, task, shares);
-              try (UnitWriter unit = batch.unit("out-" + task, to, batch.plan().partitions())) {
-                RowEncoder.Records out =
-                    (key, value) -> {
-                      byte[] bytes = Routing.copy(key);
-                      unit.send(
-                          new ProducerRecord<>(
-                              to, routing.partitionOf(bytes), bytes, Routing.copy(value)));
-                    };
-                part.forEachRemaining(row -> encoder.encode(row, out));
-                return unit.commit().iterator();
-              }
+              return send(batch, task, to, new Blocks(batch, routing, part, factory.open()));
             },
             false)
         .collect();
   }
 
+  /** Shuffling a few compressed blocks costs next to nothing beside shuffling rows. */
   private List<Span> sendInOrder(Batch batch, JavaRDD<InternalRow> rows) {
     String to = topic;
     RowEncoder.Factory factory = encoders;
-    int units = Math.min(batch.tasks(), batch.plan().partitions());
-    Lanes lanes = new Lanes(units, rows.getNumPartitions());
+    Lanes lanes =
+        new Lanes(Math.min(batch.tasks(), batch.plan().partitions()), rows.getNumPartitions());
     JavaPairRDD<Long, byte[]> blocks =
         JavaPairRDD.fromJavaRDD(
-                rows.<Tuple2<Long, byte[]>>mapPartitionsWithIndex(
-                    (task, part) -> new Blocks(batch, task, units, part, factory.open()), false))
+                rows.mapPartitionsWithIndex(
+                    (task, part) ->
+                        lanes.keyed(
+                            task,
+                            new Blocks(batch, new Routing(batch, task, 1), part, factory.open())),
+                    false))
             .partitionBy(lanes);
     List<Span> spans =
         lanes
             .byUnit(blocks)
-            .mapPartitionsWithIndex(
-                (index, part) -> {
-                  try (UnitWriter unit =
-                      batch.unit("out-" + index, to, batch.plan().partitions())) {
-                    part.forEachRemaining(block -> Blocks.unpack(block, unit));
-                    return unit.commit().iterator();
-                  }
-                },
-                false)
+            .mapPartitionsWithIndex((unit, part) -> send(batch, unit, to, part), false)
             .collect();
     blocks.rdd().cleanShuffleDependencies(false);
     return spans;
+  }
+
+  private static Iterator<Span> send(Batch batch, int index, String topic, Iterator<Block> blocks) {
+    try (UnitWriter unit = batch.unit("out-" + index, topic, batch.plan().partitions())) {
+      blocks.forEachRemaining(unit::send);
+      return unit.commit().iterator();
+    }
   }
 }
