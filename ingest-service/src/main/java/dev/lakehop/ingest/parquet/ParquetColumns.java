@@ -11,6 +11,7 @@ import dev.lakehop.streaming.deadletter.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -37,11 +38,13 @@ final class ParquetColumns {
   }
 
   private static final class Member {
+    final StructField field;
     final byte[] name;
     final JsonWriter writer;
     final Quirk quirk;
 
     Member(String name, DataType written, Quirk quirk) {
+      field = DataTypes.createStructField(name, written, true);
       Bytes label = new Bytes(16);
       JsonWriter.writeString(UTF8String.fromString(name), label);
       this.name = label.add(':').copy();
@@ -150,6 +153,11 @@ final class ParquetColumns {
     return converts
         ? Optional.empty()
         : Optional.of(new StructType(typed.toArray(StructField[]::new)));
+  }
+
+  StructType written() {
+    return new StructType(
+        Stream.of(members).map(member -> member.field).toArray(StructField[]::new));
   }
 
   String remark() {

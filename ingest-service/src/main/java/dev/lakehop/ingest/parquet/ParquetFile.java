@@ -46,6 +46,7 @@ import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -124,6 +125,11 @@ public final class ParquetFile implements AutoCloseable {
 
   public long rows() {
     return rows;
+  }
+
+  /** The file's own columns, with the types that its rows are written in. */
+  public StructType columns() {
+    return columns.written();
   }
 
   /** What the user should know of the file's columns, or empty. */
