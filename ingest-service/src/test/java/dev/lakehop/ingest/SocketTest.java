@@ -92,6 +92,25 @@ class SocketTest extends SocketRig {
   }
 
   @Test
+  void aStopKeepsWhatTheServerHasSentThoughTheSpoolIsFull() throws IOException {
+    pipeline(
+        ID,
+        "connect: '127.0.0.1:%d', format: json, spool_size: 300KB".formatted(port),
+        ", every: 1h");
+    try (ServerSocket server = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      RunningStage running = rig.start("intake");
+      try (Socket client = server.accept()) {
+        client.getOutputStream().write(lines(0, 1).getBytes(UTF_8));
+        await(() -> ids().size() == 1);
+        client.getOutputStream().write(lines(1, 40_000).getBytes(UTF_8));
+        stop(running);
+      }
+    }
+    rig.drain();
+    assertThat(ids()).isEqualTo(range(0, 40_000));
+  }
+
+  @Test
   void connectWaitsForItsServerAndReconnects() throws IOException {
     pipeline(
         "{partitions: 1, columns: {value: string}}",

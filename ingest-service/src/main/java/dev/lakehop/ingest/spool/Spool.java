@@ -41,7 +41,7 @@ public final class Spool implements AutoCloseable {
   private long released;
   private long synced;
   private boolean diskFull;
-  private boolean refusing;
+  private boolean ending;
   private @Nullable IOException failure;
 
   /** Goes on after what the head describes. */
@@ -70,12 +70,12 @@ public final class Spool implements AutoCloseable {
     return file;
   }
 
-  /** Adds a frame, once there is room. Throws if the stage ends first. */
+  /** Adds a frame, once there is room or the stage ends. Throws if the disk is full even then. */
   public void append(Frame frame) throws IOException {
     ByteBuffer bytes = frame.encode();
     synchronized (this) {
-      while (end - released >= capacity || !tryWrite(bytes.duplicate())) {
-        if (refusing) {
+      while ((end - released >= capacity && !ending) || !tryWrite(bytes.duplicate())) {
+        if (ending) {
           throw new IOException("the stage is ending");
         }
         try {
@@ -192,9 +192,9 @@ public final class Spool implements AutoCloseable {
     return end - released;
   }
 
-  /** From now on, an append that would wait fails instead. */
+  /** From now on no append waits, so that what a socket has given is kept. */
   synchronized void stopWaiting() {
-    refusing = true;
+    ending = true;
     notifyAll();
   }
 
