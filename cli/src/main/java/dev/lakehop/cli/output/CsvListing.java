@@ -2,17 +2,16 @@ package dev.lakehop.cli.output;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import dev.lakehop.streaming.host.Terminal;
 import java.io.PrintStream;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** RFC 4180. A null is an empty cell, and text that a spreadsheet would run begins with a quote. */
 final class CsvListing implements Listing {
   private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r]");
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|^$");
-  private static final Pattern PLAIN = Pattern.compile("[^\t\r\n]+");
+  private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("\",;\t\r\n").precomputed();
 
   private final PrintStream out;
 
@@ -30,11 +29,10 @@ final class CsvListing implements Listing {
     if (cell.text() == null) {
       return "";
     }
-    String text =
-        PLAIN
-            .matcher(cell.text())
-            .replaceAll(part -> Matcher.quoteReplacement(Terminal.harmless(part.group())));
+    String text = Terminal.harmlessLines(cell.text());
     String inert = !cell.literal() && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
-    return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+    return inert.isEmpty() || NEEDS_QUOTES.matchesAnyOf(inert)
+        ? '"' + inert.replace("\"", "\"\"") + '"'
+        : inert;
   }
 }

@@ -5,6 +5,7 @@ import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.codec.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -17,13 +18,15 @@ import org.apache.spark.sql.types.StructField;
 final class QueryListing {
   private QueryListing() {}
 
-  static void print(Dataset<Row> query, Listing listing) {
+  /** Ends early once nobody reads on, as with {@code | head}. */
+  static void print(Dataset<Row> query, Listing listing, BooleanSupplier unread) {
     Dataset<Row> rows = withPrintableTypes(query);
     List<DataType> types = Stream.of(rows.schema().fields()).map(StructField::dataType).toList();
     List<JsonWriter> writers = types.stream().map(JsonWriter::new).toList();
     List<Kind> kinds = types.stream().map(Kind::of).toList();
     Bytes text = new Bytes(256);
-    for (var all = rows.queryExecution().executedPlan().executeToIterator(); all.hasNext(); ) {
+    var all = rows.queryExecution().executedPlan().executeToIterator();
+    while (!unread.getAsBoolean() && all.hasNext()) {
       InternalRow row = all.next();
       List<Cell> cells = new ArrayList<>();
       for (int i = 0; i < writers.size(); i++) {

@@ -5,11 +5,13 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** Columns for a person to read. The first rows set their widths, and nothing is cut. */
 final class TableListing implements Listing {
   private static final int ROWS_HELD = 1000;
   private static final int WIDEST = 100;
+  private static final Pattern NUMBER = Pattern.compile("-?\\d");
 
   private final PrintStream out;
   private final List<List<Cell>> held = new ArrayList<>();
@@ -28,7 +30,7 @@ final class TableListing implements Listing {
     for (int i = 0; i < widths.length; i++) {
       String text = shown(row.get(i));
       widths[i] = Math.max(widths[i], Math.min(WIDEST, text.length()));
-      numeric[i] |= row.get(i).literal() && text.matches("-?\\d.*");
+      numeric[i] |= row.get(i).literal() && NUMBER.matcher(text).lookingAt();
     }
     held.add(row);
     if (held.size() == ROWS_HELD) {
