@@ -93,8 +93,11 @@ public final class EmbeddedBroker implements AutoCloseable {
             "-Xms256m",
             "-Xmx1g",
             "-XX:+UseSerialGC",
-            // One that a command starts for itself is short-lived, and would not repay optimising.
-            "-XX:TieredStopAtLevel=" + (settings.port() == 0 ? 1 : 4),
+            // Optimising the code that starts a broker would take a core from the first batches.
+            "-XX:Tier4InvocationThreshold=30000",
+            "-XX:Tier4MinInvocationThreshold=5000",
+            "-XX:Tier4CompileThreshold=100000",
+            "-XX:Tier4BackEdgeThreshold=200000",
             "-XX:-UsePerfData",
             "-XX:SharedArchiveFile=" + System.getProperty("lakehop.broker.archive", ""),
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",

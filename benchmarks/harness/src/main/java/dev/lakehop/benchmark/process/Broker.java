@@ -19,6 +19,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -47,6 +48,35 @@ public final class Broker implements AutoCloseable {
     Waiting.until("the broker", process, () -> addressIn(log).isPresent());
     address = addressIn(log).orElseThrow();
     admin = Admin.create(Map.of("bootstrap.servers", address));
+    warmUp();
+  }
+
+  /** A broker that has done nothing yet would be slow for whichever system comes first. */
+  private void warmUp() {
+    String topic = "warm_" + System.nanoTime();
+    create(topic);
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers",
+            address,
+            "compression.type",
+            "lz4",
+            "transactional.id",
+            topic,
+            "retry.backoff.ms",
+            2);
+    try (var producer =
+        new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+      producer.initTransactions();
+      for (int round = 0; round < 100; round++) {
+        producer.beginTransaction();
+        for (int i = 0; i < 5000; i++) {
+          var unused = producer.send(new ProducerRecord<>(topic, Integer.toString(i), topic));
+        }
+        producer.commitTransaction();
+      }
+    }
+    deleteAll(topic::equals);
   }
 
   private static Optional<String> addressIn(Path log) {

@@ -50,9 +50,13 @@ final class Queries {
   private final Topic events;
   private final StructType schema;
 
+  /** A socket's task looks each row up in a linked list, so a flood needs many small tasks. */
+  private final int socketTasks;
+
   Queries(SparkSession spark, Pipeline pipeline, HudiOptions hudi) {
     this.spark = spark;
     this.hudi = hudi;
+    socketTasks = pipeline.stages().size() == 1 ? 512 : Session.CORES;
     broker = requireNonNull(pipeline.kafka().get("bootstrap.servers"));
     events = pipeline.topics().values().iterator().next();
     schema =
@@ -95,6 +99,7 @@ final class Queries {
               .format("socket")
               .option("host", socket.address().host())
               .option("port", socket.address().port())
+              .option("numPartitions", socketTasks)
               .load());
     }
     String folder = ((Ingest.Folder) stage.from()).path().text();
