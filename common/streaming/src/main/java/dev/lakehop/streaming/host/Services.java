@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.slf4j.LoggerFactory;
 
 /** The services that a program carries. */
 public record Services(List<Service<?>> all) {
@@ -49,6 +50,8 @@ public record Services(List<Service<?>> all) {
 
   /** Starts Spark, when it is first called, to run these stages. */
   public Supplier<SparkSession> spark(Pipeline pipeline, List<? extends Stage> stages) {
+    // Spark starts beside other work, and SLF4J complains if two threads are the first to log.
+    LoggerFactory.getILoggerFactory();
     return lazily(pipeline, Sessions.settings(pipeline, stages, sparkSettings(stages)));
   }
 

@@ -1,5 +1,7 @@
 package dev.lakehop.streaming.kafka;
 
+import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.codec.Limits;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -80,6 +82,11 @@ public final class BlockPacker {
   }
 
   private void makeRoom(int partition, int more) {
+    if (more > Limits.MESSAGE_BYTES) {
+      throw new LakehopException(
+          "a record of its output is longer than the limit of %d MiB"
+              .formatted(Limits.MESSAGE_BYTES >> 20));
+    }
     if (open[partition].position() + more > blockBytes) {
       seal(partition);
     }
