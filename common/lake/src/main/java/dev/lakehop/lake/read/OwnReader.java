@@ -6,8 +6,6 @@ import dev.lakehop.lake.table.TableFile;
 import dev.lakehop.lake.timeline.DataFile;
 import dev.lakehop.lake.timeline.Slice;
 import dev.lakehop.streaming.spark.Seqs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -17,16 +15,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.parquet.HadoopReadOptions;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -42,9 +35,6 @@ import org.jspecify.annotations.Nullable;
  * reading from the newest file back and passing over the keys already met.
  */
 public final class OwnReader implements RowReader {
-  private static final ParquetToSparkSchemaConverter TYPES =
-      new ParquetToSparkSchemaConverter(false, true, true, true, false);
-
   /**
    * An open file.
    *
@@ -138,19 +128,25 @@ public final class OwnReader implements RowReader {
     Configuration settings = hadoop.value().value();
     TableFile file = TableFile.open(settings, new Path(table + "/" + data.path()));
     return new Opened(
-        Pass.each(
-            file.parquet().stream().limit(1).iterator(), first -> rowsOf(settings, file, first)),
+        Pass.each(Stream.of(file).iterator(), it -> rowsOf(settings, it)),
         file.deleted(),
         file.moved());
   }
 
-  private Pass<InternalRow> rowsOf(Configuration settings, TableFile file, Path first) {
-    StructType then = typesIn(settings, first);
-    List<StructField> wanted =
-        Stream.of(stored.fields()).map(field -> asWritten(field, then)).toList();
+  private Pass<InternalRow> rowsOf(Configuration settings, TableFile file) {
     // A query may name the record key too, and Parquet cannot read a column twice.
-    StructType read = DataTypes.createStructType(wanted.stream().distinct().toList());
-    ParquetRows rows = new ParquetRows(settings, file, read);
+    ParquetRows rows =
+        new ParquetRows(
+            settings,
+            file,
+            then ->
+                DataTypes.createStructType(
+                    Stream.of(stored.fields()).distinct().map(f -> asWritten(f, then)).toList()));
+    if (!rows.hasNext()) {
+      return () -> null;
+    }
+    StructType read = rows.columns();
+    List<StructField> wanted = Stream.of(stored.fieldNames()).map(read::apply).toList();
     Pass<InternalRow> pass = Pass.of(rows, rows::close);
     List<Expression> values = new ArrayList<>();
     boolean asTheyAre = read.size() == wanted.size();
@@ -163,19 +159,6 @@ public final class OwnReader implements RowReader {
       asTheyAre &= DataType.equalsStructurally(written, declared, true);
     }
     return asTheyAre ? pass : pass.map(UnsafeProjection.create(Seqs.of(values))::apply);
-  }
-
-  private static StructType typesIn(Configuration settings, Path parquet) {
-    try (ParquetFileReader footer =
-        ParquetFileReader.open(
-            HadoopInputFile.fromPath(parquet, settings),
-            HadoopReadOptions.builder(settings)
-                .withMetadataFilter(ParquetMetadataConverter.SKIP_ROW_GROUPS)
-                .build())) {
-      return TYPES.convert(footer.getFileMetaData().getSchema());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Today's field with the narrower types that it had when a file was written. */

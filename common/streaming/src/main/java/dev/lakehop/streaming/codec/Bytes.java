@@ -67,6 +67,41 @@ public final class Bytes {
     return this;
   }
 
+  /**
+   * Adds text in quotes, unless it has a byte that JSON must escape. Most texts are so short that
+   * checking and copying them in one loop costs less than a call to copy memory.
+   */
+  boolean addIfPlain(UTF8String text) {
+    Object base = text.getBaseObject();
+    long from = text.getBaseOffset();
+    int length = text.numBytes();
+    reserve(Math.addExact(length, 2));
+    byte[] to = array;
+    int start = size + 1;
+    long marks = 0;
+    if (length < Long.BYTES) {
+      for (int i = 0; i < length; i++) {
+        byte letter = Platform.getByte(base, from + i);
+        marks |= (letter & 0xFF) < ' ' || letter == '"' || letter == '\\' ? 1 : 0;
+        to[start + i] = letter;
+      }
+    } else {
+      for (int i = 0; i < length; i += Long.BYTES) {
+        int at = Math.min(i, length - Long.BYTES);
+        long word = Platform.getLong(base, from + at);
+        marks |= Words.escapable(word);
+        Platform.putLong(to, (long) Platform.BYTE_ARRAY_OFFSET + start + at, word);
+      }
+    }
+    if (marks != 0) {
+      return false;
+    }
+    to[size] = '"';
+    to[start + length] = '"';
+    size += length + 2;
+    return true;
+  }
+
   /** Adds four bytes, the highest first. */
   public Bytes addInt(int value) {
     reserve(4);
@@ -95,14 +130,39 @@ public final class Bytes {
     return this;
   }
 
+  /** Adds a number from 0 to 99 as two digits, after a separator. */
+  Bytes addPair(char separator, int value) {
+    reserve(3);
+    int tens = value / 10;
+    array[size] = (byte) separator;
+    array[size + 1] = (byte) ('0' + tens);
+    array[size + 2] = (byte) ('0' + value - 10 * tens);
+    size += 3;
+    return this;
+  }
+
+  /** Puts a point before the last digits. */
+  void insertPoint(int digits) {
+    reserve(1);
+    int at = size++;
+    for (int left = digits; left > 0; left--, at--) {
+      array[at] = array[at - 1];
+    }
+    array[at] = '.';
+  }
+
   public void truncate(int newSize) {
     size = newSize;
   }
 
   private void reserve(int more) {
     if (more > array.length - size) {
-      array = Arrays.copyOf(array, Math.max(array.length * 2, Math.addExact(size, more)));
+      grow(more);
     }
+  }
+
+  private void grow(int more) {
+    array = Arrays.copyOf(array, Math.max(array.length * 2, Math.addExact(size, more)));
   }
 
   @Override

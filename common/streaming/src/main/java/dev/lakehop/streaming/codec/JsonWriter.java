@@ -1,7 +1,6 @@
 package dev.lakehop.streaming.codec;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -46,7 +45,7 @@ public final class JsonWriter {
         IntStream.of(ordinals).mapToObj(i -> ((StructType) type).apply(i)).toList();
     names =
         fields.stream()
-            .map(field -> new Bytes(16).add(quoted(field.name())).add(':').copy())
+            .map(field -> new Bytes(16).add(',').add(quoted(field.name())).add(':').copy())
             .toArray(byte[][]::new);
     Stream<DataType> partTypes =
         type instanceof ArrayType array
@@ -59,24 +58,36 @@ public final class JsonWriter {
 
   /** Writes a row of this writer's struct type as an object. */
   public void writeRow(InternalRow row, Bytes out) {
-    char before = '{';
+    int start = out.size();
     for (int i = 0; i < ordinals.length; i++) {
       if (!row.isNullAt(ordinals[i])) {
-        parts[i].write(row, ordinals[i], out.add(before).add(names[i]));
-        before = ',';
+        parts[i].write(row, ordinals[i], out.add(names[i]));
       }
     }
-    if (before == '{') {
+    if (out.size() == start) {
       out.add('{');
+    } else {
+      // Each name is led by a comma.
+      out.array()[start] = '{';
     }
     out.add('}');
   }
 
   /** Writes one field, which is not null, as a JSON value. */
   public void write(SpecializedGetters row, int ordinal, Bytes out) {
-    if (kind == Kind.STRING) {
-      writeString(row.getUTF8String(ordinal), out);
-    } else if (needsQuotes(row, ordinal)) {
+    switch (kind) {
+      case STRING -> writeString(row.getUTF8String(ordinal), out);
+      case LONG -> out.addNumber(row.getLong(ordinal));
+      case INT -> out.addNumber(row.getInt(ordinal));
+      case DECIMAL -> writeDecimal(row, ordinal, out);
+      case TIMESTAMP -> times.timestamp(row.getLong(ordinal), out.add('"')).add('Z').add('"');
+      default -> writeRarer(row, ordinal, out);
+    }
+  }
+
+  /** Apart from the commonest types, so that the code for those is small enough to be inlined. */
+  private void writeRarer(SpecializedGetters row, int ordinal, Bytes out) {
+    if (needsQuotes(row, ordinal)) {
       writeText(row, ordinal, out.add('"'));
       out.add('"');
     } else {
@@ -86,7 +97,7 @@ public final class JsonWriter {
 
   private boolean needsQuotes(SpecializedGetters row, int ordinal) {
     return switch (kind) {
-      case DATE, TIMESTAMP, TIMESTAMP_NTZ, BINARY -> true;
+      case DATE, TIMESTAMP_NTZ, BINARY -> true;
       case DOUBLE -> !Double.isFinite(row.getDouble(ordinal));
       case FLOAT -> !Float.isFinite(row.getFloat(ordinal));
       default -> false;
@@ -127,9 +138,14 @@ public final class JsonWriter {
     if (unscaled < 0) {
       out.add('-');
     }
-    out.addNumber(Math.abs(unscaled) / NumberParser.TENS[scale]);
+    long digits = Math.abs(unscaled);
+    if (digits < NumberParser.TENS[scale]) {
+      out.addDigits(digits, scale + 1);
+    } else {
+      out.addNumber(digits);
+    }
     if (scale > 0) {
-      out.add('.').addDigits(Math.abs(unscaled), scale);
+      out.insertPoint(scale);
     }
   }
 
@@ -163,20 +179,20 @@ public final class JsonWriter {
 
   /** Writes text as a JSON string. */
   public static void writeString(UTF8String text, Bytes out) {
-    int start = out.add('"').size();
-    int end = out.add(text).size();
-    int first = Words.firstEscapable(out.array(), start, end);
-    if (first < end) {
-      byte[] rest = Arrays.copyOfRange(out.array(), first, end);
-      out.truncate(first);
-      for (int at = 0; at < rest.length; at++) {
-        int special = Words.firstEscapable(rest, at, rest.length);
-        out.add(rest, at, special);
-        if (special < rest.length) {
-          writeEscape(rest[special], out);
-        }
-        at = special;
+    if (!out.addIfPlain(text)) {
+      writeEscaped(text.getBytes(), out);
+    }
+  }
+
+  private static void writeEscaped(byte[] text, Bytes out) {
+    out.add('"');
+    for (int at = 0; at < text.length; at++) {
+      int special = Words.firstEscapable(text, at, text.length);
+      out.add(text, at, special);
+      if (special < text.length) {
+        writeEscape(text[special], out);
       }
+      at = special;
     }
     out.add('"');
   }

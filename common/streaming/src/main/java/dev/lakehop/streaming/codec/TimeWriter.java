@@ -27,11 +27,10 @@ final class TimeWriter {
 
   Bytes timestamp(long micros, Bytes out) {
     long ofDay = Math.floorMod(micros, IsoTime.MICROS_PER_DAY);
-    long seconds = ofDay / IsoTime.MICROS_PER_SECOND;
-    long fraction = ofDay % IsoTime.MICROS_PER_SECOND;
-    date(Math.floorDiv(micros, IsoTime.MICROS_PER_DAY), out).add('T');
-    out.addDigits(seconds / 3600, 2).add(':').addDigits(seconds / 60 % 60, 2).add(':');
-    out.addDigits(seconds % 60, 2);
+    int seconds = (int) (ofDay / IsoTime.MICROS_PER_SECOND);
+    int fraction = (int) (ofDay % IsoTime.MICROS_PER_SECOND);
+    date(Math.floorDiv(micros, IsoTime.MICROS_PER_DAY), out);
+    out.addPair('T', seconds / 3600).addPair(':', seconds / 60 % 60).addPair(':', seconds % 60);
     if (fraction == 0) {
       return out;
     }
