@@ -51,14 +51,16 @@ class FolderTest extends IngestRig {
   @Test
   void aGrowingFileIsFollowedAndItsUnfinishedLineWaitsUnlessItIsAWholeObject() throws IOException {
     pipeline(ID, JSON);
-    rig.start("intake");
+    RunningStage running = rig.start("intake");
     put("sub/log", lines(0, 2) + "{\"id\"");
     await(() -> ids().size() == 2);
     append("sub/log", ":2}");
     await(() -> ids().size() == 3);
     append("sub/log", "\n" + lines(3, 4) + "{\"id\":\"x\"}\n{\"id\":4");
     await(() -> ids().size() == 4);
+    stop(running);
     age(inbox("sub/log"), Duration.ofMinutes(2));
+    rig.start("intake");
     await(() -> letters().size() == 2);
     assertThat(ids()).isEqualTo(range(0, 4));
     assertThat(letters()).containsExactly("type log:5", "malformed log:6");
@@ -164,8 +166,7 @@ class FolderTest extends IngestRig {
     put("a", lines(0, 30));
     RunningStage running = rig.start("intake");
     await(() -> batches().size() == 1);
-    running.stop();
-    running.ended().join();
+    stop(running);
     Files.delete(inbox("a"));
     assertThatThrownBy(rig::drain)
         .hasMessageContainingAll("inbox/a was removed", "lakehop reset intake");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.ledger.Entry;
+import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
 import java.io.ByteArrayOutputStream;
@@ -118,6 +119,11 @@ abstract class IngestRig {
 
   long lag() {
     return new IngestService().lag((Ingest) rig.pipeline().stage("intake"), rig.observe("intake"));
+  }
+
+  static void stop(RunningStage stage) {
+    stage.stop();
+    stage.ended().join();
   }
 
   static void await(BooleanSupplier condition) {

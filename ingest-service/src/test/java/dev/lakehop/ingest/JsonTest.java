@@ -116,8 +116,9 @@ class JsonTest extends IngestRig {
   void aFileOfAnotherFormatIsOneReport() throws IOException {
     pipeline(ID, JSON);
     put("a.csv", "id,name\n" + "1,x\n".repeat(5000));
+    put("wide.csv", ("1," + "x".repeat(2000) + "\n").repeat(200));
     rig.drain();
-    assertThat(letters()).containsExactly("malformed a.csv:1");
+    assertThat(letters()).containsExactly("malformed a.csv:1", "malformed wide.csv:1");
   }
 
   @Test

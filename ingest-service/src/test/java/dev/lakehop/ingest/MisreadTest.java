@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** CSV files that could pass for something else. */
 class MisreadTest extends IngestRig {
@@ -23,6 +25,18 @@ class MisreadTest extends IngestRig {
     assertThat(rig.deadLetters())
         .map(letter -> new String(requireNonNull(letter.value()), UTF_8))
         .containsExactly("8,x\n9,y");
+  }
+
+  @Test
+  void aLoneCarriageReturnIsTextInsideQuotesAndADeadLetterOutside() throws IOException {
+    pipeline(NAMES, CSV);
+    put("a.csv", "id,name\n1,\"a\rb\"\n2,\"c\"\"\"\n");
+    put("b.csv", "id, name\n3, \"d\"\r4, e\n");
+    rig.drain();
+    assertThat(rig.records("$in"))
+        .map(record -> record.fields("name"))
+        .containsExactly("a\rb", "c\"");
+    assertThat(letters()).containsExactly("malformed b.csv:2");
   }
 
   @Test
@@ -70,6 +84,60 @@ class MisreadTest extends IngestRig {
         .singleElement()
         .asString()
         .contains("UTF-8", "\"encoding\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8,UTF-16", "UTF-16LE,UTF-16BE", "UTF-8,windows-1252"})
+  void bytesThatAnotherEncodingWouldGarbleAreOneReportThatNamesTheKey(String real, String named)
+      throws IOException {
+    pipeline("{partitions: 1, format: text}", "files: inbox, format: text, encoding: " + named);
+    put("a.txt", "Zoë was here\nand so was Al\n".getBytes(real));
+    put("b.txt", "Zoë\n".getBytes(named));
+    rig.drain();
+    assertThat(values()).containsExactly("Zoë");
+    assertThat(rig.deadLetters())
+        .map(DeadLetter::message)
+        .singleElement()
+        .asString()
+        .contains("\"encoding\"", named);
+  }
+
+  @Test
+  void joinedFilesAreEachReadByTheirOwnHeaderInLaterBatchesAndReplaysToo() throws IOException {
+    String topic = "{partitions: 1, columns: {id: %s, name: string, town: string}}";
+    pipeline(topic.formatted("tinyint"), CSV);
+    put(
+        "a.csv",
+        "id,name,town\n1,Al,Ulm\nid,Town,Name\n2,Rom,Bo\n\uFEFFname,note,id,town\nCy,x,3,Graz\nEd,y,300,Bern\n");
+    rig.drain();
+    append("a.csv", "Di,z,4,Linz\nname,id,town\n5,name,townid,town,name\n6,Metz,Flo\n");
+    rig.drain();
+    pipeline(topic.formatted("int"), CSV);
+    rig.replay();
+    rig.drain();
+    assertThat(rig.records("$in"))
+        .map(record -> record.fields("id", "name", "town"))
+        .containsExactly(
+            "1,Al,Ulm", "2,Bo,Rom", "3,Cy,Graz", "4,Di,Linz", "6,Flo,Metz", "300,Ed,Bern");
+    assertThat(values().get(2)).contains("\"note\":\"x\"");
+    assertThat(letters()).containsExactly("malformed a.csv:10");
+    assertThat(rig.err()).contains("a.csv: it has another header");
+  }
+
+  @Test
+  void theRepeatedHeaderOfOneColumnIsNoRowAndIsSetAsideIfItCouldBeAValue() throws IOException {
+    pipeline(NAMES, CSV);
+    put("a.csv", "id\n1\nid\n2\n");
+    put("b.csv", "name\nAl\nname\nName\n\uFEFFname\nBo\n");
+    rig.drain();
+    assertThat(values())
+        .containsExactly(
+            "{\"id\":1}",
+            "{\"id\":2}",
+            "{\"name\":\"Al\"}",
+            "{\"name\":\"Name\"}",
+            "{\"name\":\"Bo\"}");
+    assertThat(letters()).containsExactly("malformed b.csv:3");
   }
 
   @Test

@@ -68,7 +68,7 @@ public final class Content implements AutoCloseable {
 
   /** A Parquet file's footer tells most of it, and may be long. */
   private int edge(long size) {
-    return crc(raw(Math.max(0, size - (parquet ? 1 << 20 : HEAD_BYTES)), size));
+    return crc(Math.max(0, size - (parquet ? 1 << 20 : HEAD_BYTES)), size);
   }
 
   public byte[] head(Stamp stamp, int most) {
@@ -106,6 +106,11 @@ public final class Content implements AutoCloseable {
       at += in.read(bytes, at, bytes.length - at);
     }
     return bytes;
+  }
+
+  /** The CRC-32C of some of the file's own bytes. */
+  public int crc(long from, long to) {
+    return crc(raw(from, to));
   }
 
   private static int crc(byte[] bytes) {

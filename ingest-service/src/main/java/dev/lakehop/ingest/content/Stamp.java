@@ -11,6 +11,11 @@ import java.io.Serializable;
  */
 public record Stamp(Packing packing, String charset, int headLength, int head, int edge)
     implements Serializable {
+  /** Whether the content is turned into UTF-8 as it is read. */
+  public boolean decoded() {
+    return !charset.isEmpty();
+  }
+
   /** Whether an offset in the content is one in the file. */
   public boolean seekable() {
     return packing == Packing.PLAIN && charset.isEmpty();

@@ -28,6 +28,12 @@ final class Catalog {
   /** How long a file is remembered once it is gone, in case it comes back. */
   private static final Duration MEMORY = Duration.ofDays(7);
 
+  /** How long a file must be quiet before its last record needs no end. */
+  static final Duration QUIET = Duration.ofMinutes(1);
+
+  /** How much of that the stage must see for itself, of a file that was there before it started. */
+  private static final Duration WITNESSED = Duration.ofSeconds(3);
+
   /** A file as it was last listed. A change makes a new entry. */
   static final class Entry {
     final Sighting seen;
@@ -35,16 +41,27 @@ final class Catalog {
     /** Since when a file has stood at this path with no one knowing which it is. */
     final long strangeSince;
 
-    /** Since when it has not changed. A clock that is ahead cannot put that off. */
+    /** Since when it has not changed, by this machine's clock. */
     final long quietSince;
+
+    /** Its place in the order: about when its first unread bytes were written. */
+    final long due;
 
     /** Null until it is recognised. */
     @Nullable Known known;
 
-    Entry(Sighting seen, long strangeSince) {
+    Entry(Sighting seen, long strangeSince, long quietSince, long due) {
       this.seen = seen;
       this.strangeSince = strangeSince;
-      quietSince = Math.min(seen.modified() / 1000, System.currentTimeMillis());
+      this.quietSince = quietSince;
+      this.due = due;
+    }
+
+    /** Whether all that it has to read was written after the other file's last change. */
+    boolean comesAfter(Sighting other) {
+      return due != other.modified()
+          ? due > other.modified()
+          : seen.path().compareTo(other.path()) > 0;
     }
   }
 
@@ -55,8 +72,7 @@ final class Catalog {
 
   /** The files that are strange or have more to read: oldest first, then by name. */
   final NavigableSet<Entry> queue =
-      new TreeSet<>(
-          Comparator.<Entry>comparingLong(entry -> entry.seen.modified()).thenComparing(BY_NAME));
+      new TreeSet<>(Comparator.<Entry>comparingLong(entry -> entry.due).thenComparing(BY_NAME));
 
   private final NavigableSet<Entry> waiting =
       new TreeSet<>(
@@ -68,6 +84,7 @@ final class Catalog {
   private final Notes notes;
   private final String definition;
   private long lastId;
+  private boolean listed;
 
   /** {@code wanted} says whether a new file at a path is to be read. */
   Catalog(FileTree tree, Predicate<String> wanted, Notes notes, String definition) {
@@ -87,7 +104,7 @@ final class Catalog {
       return;
     }
     drop(file.seen().path());
-    attach(enter(file.seen(), 0), file);
+    attach(enter(file.seen(), 0, file.seen().modified()), file);
   }
 
   long newId() {
@@ -117,6 +134,7 @@ final class Catalog {
     for (Known file : departed.goneBefore(System.currentTimeMillis() - MEMORY.toMillis())) {
       forget(file);
     }
+    listed = true;
   }
 
   /** Looks at one path again. */
@@ -134,10 +152,22 @@ final class Catalog {
     if (old != null && old.seen.equals(file)) {
       return;
     }
+    long due = old != null && file.follows(old.seen) ? dueAfter(old, file) : file.modified();
     drop(file.path());
     if (!isAlias(file)) {
-      enter(file, old != null && old.known == null ? old.strangeSince : System.currentTimeMillis());
+      enter(
+          file,
+          old != null && old.known == null ? old.strangeSince : System.currentTimeMillis(),
+          due);
     }
+  }
+
+  /** Bytes that were there to be read keep their place in the order when the file grows. */
+  private long dueAfter(Entry old, Sighting grown) {
+    if (waiting.contains(old)) {
+      return old.seen.modified();
+    }
+    return old.known != null && queue.contains(old) ? old.due : grown.modified();
   }
 
   /** Whether it is a second name of a file: a link, or a rename in the middle of a listing. */
@@ -150,8 +180,17 @@ final class Catalog {
     return byInode.containsKey(file.inode());
   }
 
-  private Entry enter(Sighting file, long strangeSince) {
-    Entry entry = new Entry(file, strangeSince);
+  /**
+   * A file's time may come from another clock, or have been set, so it says little of its quiet.
+   */
+  private long quietSince(Sighting file) {
+    long now = System.currentTimeMillis();
+    long earliest = listed ? now : now - QUIET.minus(WITNESSED).toMillis();
+    return Math.max(earliest, Math.min(file.modified() / 1000, now));
+  }
+
+  private Entry enter(Sighting file, long strangeSince, long due) {
+    Entry entry = new Entry(file, strangeSince, quietSince(file), due);
     byPath.put(file.path(), entry);
     if (!file.inode().isEmpty()) {
       byInode.put(file.inode(), entry);
@@ -178,6 +217,7 @@ final class Catalog {
 
   /** Stores what is known of a file, which is at the path that it names unless it has departed. */
   void store(Known file) {
+    lastId = Math.max(lastId, file.id());
     notes.put(NOTE + file.id(), file);
     Entry entry = byPath.get(file.seen().path());
     if (file.goneAt() == 0 && entry != null && entry.seen.equals(file.seen())) {
@@ -203,8 +243,25 @@ final class Catalog {
   }
 
   void forget(Known file) {
-    departed.remove(file);
+    departed.remove(file.id());
     notes.remove(NOTE + file.id());
+  }
+
+  /** Forgets the files that are not begun and no longer wanted, as after a change of the glob. */
+  void forgetUnwanted() {
+    for (Known file : present().toList()) {
+      if (file.read().length() == 0 && !wanted.test(file.seen().path())) {
+        drop(file.seen().path());
+        forget(file);
+      }
+    }
+  }
+
+  /** The first in order of the files whose last record waits. */
+  Optional<Sighting> firstWaiting() {
+    return waiting.stream()
+        .map(entry -> entry.seen)
+        .min(Comparator.comparingLong(Sighting::modified).thenComparing(Sighting::path));
   }
 
   /** Queues the unfinished files that have been quiet since this time. */

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,7 @@ final class Departed {
   private final Map<Long, Known> sought = new LinkedHashMap<>();
 
   void add(Known file) {
-    Optional.ofNullable(byId.get(file.id())).ifPresent(this::remove);
+    remove(file.id());
     byId.put(file.id(), file);
     byPath.put(file.seen().path(), file);
     if (!file.seen().inode().isEmpty()) {
@@ -30,8 +31,11 @@ final class Departed {
     }
   }
 
-  void remove(Known file) {
-    byId.remove(file.id());
+  void remove(long id) {
+    Known file = byId.remove(id);
+    if (file == null) {
+      return;
+    }
     byPath.remove(file.seen().path(), file);
     byInode.remove(file.seen().inode(), file);
     heads.remove(file);
@@ -46,11 +50,14 @@ final class Departed {
     return Optional.ofNullable(byPath.get(path));
   }
 
-  /** Whether the path is one of theirs with more at its end, as log rotation names its copies. */
-  boolean lendsNameTo(String path) {
-    return !isEmpty()
-        && IntStream.range(1, path.length())
-            .anyMatch(end -> byPath.containsKey(path.substring(0, end)));
+  /** Those whose path this is with more at its end, as log rotation names its copies. */
+  List<Known> namesakes(String path) {
+    return isEmpty()
+        ? List.of()
+        : IntStream.range(1, path.length())
+            .mapToObj(end -> byPath.get(path.substring(0, end)))
+            .filter(Objects::nonNull)
+            .toList();
   }
 
   Optional<Known> withInode(String inode) {

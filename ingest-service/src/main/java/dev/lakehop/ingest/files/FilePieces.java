@@ -74,7 +74,7 @@ record FilePieces(
 
     private void begin(Slice slice) {
       if (job.givenUp.contains(slice.file().id())) {
-        reports.add(new SliceReport(Mark.NONE, 0, Known.State.MORE, null, ""));
+        reports.add(new SliceReport(Mark.NONE, 0, Known.State.MORE, null, null, ""));
         return;
       }
       long most = job.mostRecords - read;

@@ -3,6 +3,7 @@ package dev.lakehop.ingest.files;
 import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.tree.Watch;
 import dev.lakehop.pipeline.Ingest;
+import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.Span;
 import dev.lakehop.streaming.stage.Batch;
@@ -27,6 +28,7 @@ import picocli.CommandLine;
 public final class FileSource implements Source<FileRange> {
   private static final String TOTAL = "files-read";
   private static final Duration BETWEEN_LISTINGS = Duration.ofSeconds(1);
+  private static final Duration TIME_TO_SAVE = Duration.ofSeconds(1);
 
   /** How much of all files has been read, which numbers the spans that the audit sees. */
   record Total(long length) {}
@@ -77,11 +79,12 @@ public final class FileSource implements Source<FileRange> {
   public Optional<FileRange> next() {
     try {
       refresh();
-      Optional<FileRange> range = planner.next();
+      Optional<FileRange> range = plan();
       if (!inbox.closeSearch().isEmpty()) {
-        // The file may just have been renamed, after the folder was last looked at.
+        // The file may just have been renamed, or an editor may be in the middle of saving it.
+        Pause.of(context.draining() ? Duration.ZERO : TIME_TO_SAVE);
         list();
-        range = planner.next();
+        range = plan();
         List<Known> lost = inbox.closeSearch();
         if (!lost.isEmpty()) {
           throw LostFiles.stop(lost, inbox.tree, context.stage().name());
@@ -93,6 +96,12 @@ public final class FileSource implements Source<FileRange> {
     } catch (IOException e) {
       throw inbox.unreadable(e);
     }
+  }
+
+  private Optional<FileRange> plan() throws IOException {
+    Optional<FileRange> range = planner.next();
+    inbox.lookAhead();
+    return range;
   }
 
   private void refresh() throws IOException {
@@ -124,6 +133,10 @@ public final class FileSource implements Source<FileRange> {
   @Override
   public JavaRDD<InternalRow> read(FileRange range, Reading reading) {
     Batch batch = reading.batch();
+    Locator locator = new Locator(inbox.tree, rules, context.stage().name());
+    if (context.ledger().openPlanHasOutput()) {
+      LostFiles.requireSame(range, locator, context);
+    }
     List<String> faults =
         batch.plan().replayTo() > batch.plan().replayFrom()
             ? inbox
@@ -135,7 +148,7 @@ public final class FileSource implements Source<FileRange> {
     return reading.pieces(
         range.pieces().stream().map(FilePieces.Piece::new).toList(),
         new FilePieces(
-            new Locator(inbox.tree, rules, context.stage().name()),
+            locator,
             batch.lease(),
             range.mostRecords(),
             Set.copyOf(LostFiles.givenUp(context.notes())),

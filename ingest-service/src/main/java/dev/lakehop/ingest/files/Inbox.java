@@ -1,11 +1,7 @@
 package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.content.Content;
-import dev.lakehop.ingest.content.Packing;
-import dev.lakehop.ingest.content.Stamp;
 import dev.lakehop.ingest.format.Rules;
-import dev.lakehop.ingest.framing.Mark;
-import dev.lakehop.ingest.parquet.ParquetFile;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.Sighting;
 import dev.lakehop.pipeline.Ingest;
@@ -21,29 +17,32 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.GlobPattern;
 
 /** The folder as the driver sees it: which file comes next, and whether any has been lost. */
 public final class Inbox {
-  /** How long a file must be quiet before its last record needs no end. */
-  private static final Duration QUIET = Duration.ofMinutes(1);
+  private static final String GLOB = "glob";
 
-  /** How long a file that may be a copy in the making must be quiet, and the most that it waits. */
-  private static final Duration SETTLING = Duration.ofSeconds(1);
-
-  private static final Duration LONGEST_SETTLING = Duration.ofSeconds(10);
+  /** How long each batch may spend on taking note of the files that later ones will read. */
+  private static final Duration LOOKING_AHEAD = Duration.ofSeconds(2);
 
   /** What became of a look at a file in the queue. */
   sealed interface Turn {
-    /** It can be read now. */
-    record Ready(Known file, boolean closed) implements Turn {}
+    /**
+     * It can be read now.
+     *
+     * @param mayHoldUp whether its last record may have to wait, and later files with it
+     */
+    record Ready(Known file, boolean closed, boolean mayHoldUp, Forecast forecast)
+        implements Turn {}
 
     /** Later files may go ahead. */
     record Pass() implements Turn {}
 
-    /** It is still being written, and later files must wait. */
+    /** It cannot be read yet, and later files must wait. */
     record Hold() implements Turn {}
 
     /** It is no longer what was listed. */
@@ -55,7 +54,11 @@ public final class Inbox {
   private final Rules rules;
   private final StageContext context;
   private final Predicate<String> wanted;
-  private final Recognizer recognizer;
+  private final Arrivals arrivals;
+
+  /** Whether a reader of the topic can tell in which order the files were read. */
+  private final boolean ordered;
+
   private final Set<String> said = new HashSet<>();
 
   public Inbox(Ingest.Folder folder, Rules rules, StageContext context) {
@@ -69,7 +72,20 @@ public final class Inbox {
             .<Predicate<String>>map(glob -> path -> glob.test(tree.readable(path)))
             .orElse(path -> true);
     catalog = new Catalog(tree, wanted, context.notes(), rules.definition());
-    recognizer = new Recognizer(catalog, tree, rules);
+    String glob = folder.glob().orElse("");
+    if (!context.notes().get(GLOB, String.class).orElse(glob).equals(glob)) {
+      catalog.forgetUnwanted();
+    }
+    context.notes().put(GLOB, glob);
+    arrivals = new Arrivals(catalog, tree, rules, wanted, context.draining());
+    ordered =
+        rules.shape().keyed()
+            || context
+                .stage()
+                .outputTopic()
+                .map(context.pipeline().topics()::get)
+                .filter(topic -> topic.partitions().equals(OptionalInt.of(1)))
+                .isPresent();
   }
 
   /** A pattern with no slash is for the file's name, and any other for its path. */
@@ -94,20 +110,51 @@ public final class Inbox {
   }
 
   /** Files that have not changed since this time are taken as finished. */
-  long closedSince() {
-    return context.draining() ? Long.MAX_VALUE : System.currentTimeMillis() - QUIET.toMillis();
+  private long closedSince() {
+    return context.draining()
+        ? Long.MAX_VALUE
+        : System.currentTimeMillis() - Catalog.QUIET.toMillis();
+  }
+
+  /** JSON that is not whole never becomes a row by waiting, so nothing need wait with it. */
+  private boolean lastRecordHoldsUp() {
+    return ordered && (rules.format() == Ingest.Format.CSV || rules.format() == Ingest.Format.TEXT);
+  }
+
+  /** Queues the unfinished files that have been quiet for long enough. */
+  void stopWaiting() {
+    catalog.stopWaiting(closedSince());
   }
 
   Turn turnOf(Catalog.Entry entry) throws IOException {
+    Optional<Sighting> unfinished = lastRecordHoldsUp() ? catalog.firstWaiting() : Optional.empty();
+    if (unfinished.filter(entry::comesAfter).isEmpty()) {
+      return visit(entry, true);
+    }
+    sayOnce(
+        "later files wait until the last row of %s is ended, or it has been quiet for a minute"
+            .formatted(tree.shown(unfinished.orElseThrow().path())));
+    return new Turn.Hold();
+  }
+
+  /** Takes note of the files that wait their turn, so that none can go away unmissed. */
+  void lookAhead() throws IOException {
+    long end = System.nanoTime() + LOOKING_AHEAD.toNanos();
+    for (Catalog.Entry entry : strangers()) {
+      if (System.nanoTime() - end > 0 || visit(entry, false) instanceof Turn.Hold) {
+        return;
+      }
+    }
+  }
+
+  private List<Catalog.Entry> strangers() {
+    return catalog.queue.stream().filter(entry -> entry.known == null).toList();
+  }
+
+  /** Recognises the file, and with {@code toRead} makes it ready. */
+  private Turn visit(Catalog.Entry entry, boolean toRead) throws IOException {
     Sighting seen = entry.seen;
-    boolean followed =
-        entry.known != null
-            || catalog.departed.lendsNameTo(seen.path())
-            || (seen.inode().isEmpty()
-                ? !catalog.departed.isEmpty()
-                : catalog.departed.withInode(seen.inode()).isPresent());
-    if (!followed && !wanted.test(seen.path())) {
-      catalog.queue.remove(entry);
+    if (entry.known == null && arrivals.passesOver(entry)) {
       return new Turn.Pass();
     }
     try (Content content = new Content(tree, seen, rules)) {
@@ -116,21 +163,21 @@ public final class Inbox {
           || (entry.known != null && !content.bears(entry.known.stamp(), seen.size()))) {
         return new Turn.Changed();
       }
-      if (entry.known == null && !recognize(entry, content)) {
-        return new Turn.Hold();
+      if (entry.known == null && !arrivals.recognize(entry, content)) {
+        return notYet(entry);
       }
-      if (entry.known == null || !catalog.queue.contains(entry)) {
+      if (!toRead || entry.known == null || !catalog.queue.contains(entry)) {
         return new Turn.Pass();
       }
       boolean closed =
           context.draining() || (now.get().equals(seen) && entry.quietSince <= closedSince());
-      return new Turn.Ready(afresh(entry.known, content), closed);
+      return ready(arrivals.afresh(entry.known, content), closed, content);
     } catch (AccessDeniedException e) {
       if (context.draining()) {
         throw e;
       }
       sayOnce("waiting for permission to read " + tree.shown(seen.path()));
-      return new Turn.Pass();
+      return notYet(entry);
     } catch (IOException | UncheckedIOException e) {
       if (Content.hasChanged(e)) {
         return new Turn.Changed();
@@ -139,65 +186,17 @@ public final class Inbox {
     }
   }
 
-  /** A file of which nothing was read is begun in today's encoding. */
-  private Known afresh(Known file, Content content) throws IOException {
-    String charset = Content.charsetFor(rules);
-    if (file.read().length() > 0 || file.stamp().charset().equals(charset)) {
-      return file.in(Known.State.MORE);
-    }
-    catalog.heads.remove(file);
-    Stamp stamp = content.stamp(charset);
-    return file.as(file.seen(), stamp, extent(content, stamp));
+  private Turn notYet(Catalog.Entry entry) {
+    return ordered && (entry.known != null || wanted.test(entry.seen.path()))
+        ? new Turn.Hold()
+        : new Turn.Pass();
   }
 
-  /** Finds out which file the entry is, unless it is too early to tell. */
-  private boolean recognize(Catalog.Entry entry, Content content) throws IOException {
-    Stamp stamp = content.stamp(Content.charsetFor(rules));
-    long now = System.currentTimeMillis();
-    boolean quiet = context.draining() || entry.quietSince <= now - SETTLING.toMillis();
-    if (!quiet && (stamp.packing() != Packing.PLAIN || rules.format() == Ingest.Format.PARQUET)) {
-      return false;
-    }
-    byte[] head = content.head(stamp, Content.HEAD_BYTES);
-    Optional<Known> earlier = recognizer.earlier(content, head);
-    if (earlier.isPresent()) {
-      Known old = earlier.get();
-      Stamp own =
-          old.stamp().charset().equals(stamp.charset())
-              ? stamp
-              : content.stamp(old.stamp().charset());
-      catalog.departed.remove(old);
-      catalog.store(old.as(entry.seen, own, extent(content, own)));
-    } else if (!wanted.test(entry.seen.path())) {
-      catalog.queue.remove(entry);
-    } else if (!quiet
-        && entry.strangeSince > now - LONGEST_SETTLING.toMillis()
-        && !(catalog.heads.alike(head).isEmpty() && catalog.departed.alike(head).isEmpty())) {
-      // It may be a log's copy, whose original is about to be emptied, or a file being saved again.
-      return false;
-    } else {
-      catalog.store(
-          new Known(
-              catalog.newId(),
-              entry.seen,
-              stamp,
-              extent(content, stamp),
-              Mark.NONE,
-              0,
-              Known.State.MORE,
-              null,
-              0));
-    }
-    return true;
-  }
-
-  private long extent(Content content, Stamp stamp) throws IOException {
-    if (!stamp.seekable()) {
-      return -1;
-    }
-    return rules.format() == Ingest.Format.PARQUET
-        ? ParquetFile.rows(content)
-        : content.seen().size();
+  private Turn ready(Known file, boolean closed, Content content) {
+    boolean endMatters = !closed && lastRecordHoldsUp();
+    boolean framed = endMatters || context.stage().settings().maxRowsPerBatch().isPresent();
+    Forecast forecast = Forecast.of(content, file, closed, rules, framed);
+    return new Turn.Ready(file, closed, endMatters && !forecast.ends(), forecast);
   }
 
   /**
@@ -207,29 +206,29 @@ public final class Inbox {
    */
   List<Known> closeSearch() {
     List<Known> sought = catalog.departed.sought();
-    if (sought.isEmpty() || catalog.queue.stream().anyMatch(entry -> entry.known == null)) {
+    if (sought.isEmpty() || !strangers().isEmpty()) {
       return List.of();
     }
     for (Known file : sought) {
+      if (file.hasUnread()) {
+        continue;
+      }
       if (file.read().length() == 0) {
         catalog.forget(file);
-      } else if (!file.halfRead()) {
+      } else {
         catalog.store(file.missedAt(System.currentTimeMillis()));
       }
-      if (file.state() == Known.State.WAITING) {
-        sayOnce(tree.shown(file.seen().path()) + " went away before its last record was finished");
-      }
     }
-    return sought.stream().filter(Known::halfRead).toList();
+    return sought.stream().filter(Known::hasUnread).toList();
   }
 
   /** Lists the folder, and recognises all that might be a departed file. */
   private void survey() {
     try {
       catalog.seeAll(tree.list().orElse(List.of()));
-      for (Catalog.Entry entry : List.copyOf(catalog.queue)) {
-        if (entry.known == null && !catalog.departed.sought().isEmpty()) {
-          Turn unused = turnOf(entry);
+      for (Catalog.Entry entry : strangers()) {
+        if (!catalog.departed.sought().isEmpty()) {
+          Turn unused = visit(entry, false);
         }
       }
     } catch (IOException e) {
@@ -260,6 +259,6 @@ public final class Inbox {
           Json.read(open.get().range(), FileRange.class), new Locator(tree, rules, ""), context);
     }
     survey();
-    return LostFiles.halfRead(catalog, tree);
+    return LostFiles.unread(catalog, tree);
   }
 }

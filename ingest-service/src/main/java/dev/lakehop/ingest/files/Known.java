@@ -4,6 +4,7 @@ import dev.lakehop.ingest.content.Stamp;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.ingest.tree.Sighting;
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param doneBytes about how much of the file that is
  * @param refusal the last report on it as a whole, if that still holds
  * @param goneAt when it was missed, in milliseconds since 1970, or 0
+ * @param header the names of the last CSV header read, if that was not its first
  */
 record Known(
     long id,
@@ -24,7 +26,8 @@ record Known(
     long doneBytes,
     State state,
     @Nullable Refusal refusal,
-    long goneAt)
+    long goneAt,
+    @Nullable List<String> header)
     implements Serializable {
 
   /** Where reading stopped. */
@@ -47,11 +50,29 @@ record Known(
     }
   }
 
+  static Known unbegun(long id, Sighting seen, Stamp stamp, long extent) {
+    return new Known(id, seen, stamp, extent, Mark.NONE, 0, State.MORE, null, 0, null);
+  }
+
+  /** The same file, of which only this start is left. */
+  Known cutTo(Mark start) {
+    return new Known(id, seen, stamp, extent, start, doneBytes, state, refusal, goneAt, header);
+  }
+
   /** The same file, as it is now. */
   Known as(Sighting now, Stamp newStamp, long newExtent) {
     State next = now.sameAgeAndSize(seen) && newStamp.equals(stamp) ? state : State.MORE;
     return new Known(
-        id, now, newStamp, newExtent, read, Math.min(doneBytes, now.size()), next, refusal, 0);
+        id,
+        now,
+        newStamp,
+        newExtent,
+        read,
+        Math.min(doneBytes, now.size()),
+        next,
+        refusal,
+        0,
+        header);
   }
 
   Known after(SliceReport slice) {
@@ -68,19 +89,20 @@ record Known(
             : seen.size(),
         next,
         slice.refusal() != null || moved || next == State.DONE ? slice.refusal() : refusal,
-        0);
+        0,
+        slice.header() != null ? slice.header() : header);
   }
 
   Known in(State newState) {
-    return new Known(id, seen, stamp, extent, read, doneBytes, newState, refusal, goneAt);
+    return new Known(id, seen, stamp, extent, read, doneBytes, newState, refusal, goneAt, header);
   }
 
   Known missedAt(long millis) {
-    return new Known(id, seen, stamp, extent, read, doneBytes, state, refusal, millis);
+    return new Known(id, seen, stamp, extent, read, doneBytes, state, refusal, millis, header);
   }
 
-  /** Whether reading has begun, and stopped short of bytes that are there to be read. */
-  boolean halfRead() {
-    return state == State.MORE && read.length() > 0 && doneBytes < seen.size();
+  /** Whether it has bytes that have not been read, and that no dead letter stands for. */
+  boolean hasUnread() {
+    return (state == State.MORE || state == State.WAITING) && doneBytes < seen.size();
   }
 }

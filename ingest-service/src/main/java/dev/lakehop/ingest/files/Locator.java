@@ -20,10 +20,34 @@ record Locator(FileTree tree, Rules rules, String stage) implements Serializable
     return find(file).orElseThrow(() -> LostFiles.stop(List.of(file), tree, stage));
   }
 
-  boolean finds(Known file) {
-    Optional<Content> found = find(file);
-    found.ifPresent(Content::close);
-    return found.isPresent();
+  /**
+   * Whether the slice's file can still be had.
+   *
+   * @param exactly whether it must give the very records that it gave before
+   */
+  boolean finds(Slice slice, boolean exactly) {
+    Optional<Content> found = find(slice.file());
+    if (found.isEmpty()) {
+      return false;
+    }
+    try (Content content = found.get()) {
+      return !exactly || !mayBeEdited(slice, content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An archive or a Parquet file shows any edit in its last bytes, which have been compared. */
+  private boolean mayBeEdited(Slice slice, Content content) throws IOException {
+    Known file = slice.file();
+    if (slice.sum() != null) {
+      return !slice.sum().equals(Forecast.sumOf(content, file, rules));
+    }
+    return Forecast.isPlainText(file, rules)
+        && tree.find(content.seen().path())
+            .filter(now -> now.path().equals(file.seen().path()))
+            .filter(now -> now.size() == file.seen().size() && !now.sameAgeAndSize(file.seen()))
+            .isPresent();
   }
 
   private Optional<Content> find(Known file) {

@@ -5,6 +5,8 @@ import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.stage.Reset;
 import dev.lakehop.streaming.stage.StageContext;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,8 +43,8 @@ final class LostFiles {
     notes.remove(NOTE);
   }
 
-  static Reset halfRead(Catalog catalog, FileTree tree) {
-    List<Known> lost = catalog.departed.sought().stream().filter(Known::halfRead).toList();
+  static Reset unread(Catalog catalog, FileTree tree) {
+    List<Known> lost = catalog.departed.sought().stream().filter(Known::hasUnread).toList();
     if (lost.isEmpty()) {
       return Reset.needless();
     }
@@ -54,16 +56,35 @@ final class LostFiles {
         () -> lost.forEach(file -> catalog.store(file.missedAt(now))));
   }
 
+  private static List<Known> missingFrom(FileRange range, Locator locator, StageContext context) {
+    List<Long> givenUp = givenUp(context.notes());
+    boolean partlySent = context.ledger().openPlanHasOutput();
+    return range
+        .slices()
+        .filter(Slice::leads)
+        .filter(slice -> !givenUp.contains(slice.file().id()) && !locator.finds(slice, partlySent))
+        .map(Slice::file)
+        .toList();
+  }
+
+  /** A batch that is done again sends nothing twice, so it would pass over an edit unseen. */
+  static void requireSame(FileRange range, Locator locator, StageContext context) {
+    List<Known> lost = missingFrom(range, locator, context);
+    if (!lost.isEmpty()) {
+      throw new LakehopException(
+          ("%s. Put it back as it was, with its time of %s, or go on without it: lakehop reset %s"
+                  + " --accept-loss")
+              .formatted(
+                  describe(lost, locator.tree()),
+                  Instant.EPOCH.plus(lost.get(0).seen().modified(), ChronoUnit.MICROS),
+                  context.stage().name()));
+    }
+  }
+
   /** The batch stays open, as part of its output may be committed and must not be sent again. */
   static Reset inOpenBatch(FileRange range, Locator locator, StageContext context) {
     List<Long> earlier = givenUp(context.notes());
-    List<Known> lost =
-        range
-            .slices()
-            .map(Slice::file)
-            .distinct()
-            .filter(file -> !earlier.contains(file.id()) && !locator.finds(file))
-            .toList();
+    List<Known> lost = missingFrom(range, locator, context);
     if (lost.isEmpty()) {
       return Reset.needless();
     }

@@ -15,7 +15,7 @@ import java.util.OptionalLong;
 /** Chooses the next batch from the queue, and shares it out among the tasks. */
 final class Planner {
   /** The work of one task, in bytes of text. */
-  private static final long PIECE = 64 << 20;
+  static final long PIECE = 64 << 20;
 
   /** Less than this is not worth a second task, and the shuffle that comes with it. */
   private static final long WORTH_A_TASK = 4 << 20;
@@ -24,7 +24,6 @@ final class Planner {
   private static final int MOST_CHANGES = 1000;
   private static final long COST_OF_A_FILE = 16 << 10;
   private static final long COST_OF_A_ROW = 128;
-  private static final long COST_OF_A_PACKED_BYTE = 6;
 
   /** A slice, and what it costs. One with a {@code unit}, the cost of a byte or row, can be cut. */
   private record Work(Slice slice, long cost, long unit) {}
@@ -43,7 +42,7 @@ final class Planner {
   }
 
   Optional<FileRange> next() throws IOException {
-    inbox.catalog.stopWaiting(inbox.closedSince());
+    inbox.stopWaiting();
     List<Work> batch = gather();
     return batch.isEmpty()
         ? Optional.empty()
@@ -55,9 +54,9 @@ final class Planner {
     List<Work> batch = new ArrayList<>();
     Map<String, Integer> changes = new HashMap<>();
     long room = tasks * PIECE;
-    long files = Math.min(MOST_FILES, mostRecords.orElse(MOST_FILES));
+    long records = mostRecords.orElse(Long.MAX_VALUE);
     Catalog.Entry entry = catalog.queue.isEmpty() ? null : catalog.queue.first();
-    while (entry != null && room > COST_OF_A_FILE && batch.size() < files) {
+    while (entry != null && room > COST_OF_A_FILE && records > 0 && batch.size() < MOST_FILES) {
       Inbox.Turn turn = inbox.turnOf(entry);
       if (turn instanceof Inbox.Turn.Changed && batch.isEmpty()) {
         if (changes.merge(entry.seen.path(), 1, Integer::sum) > MOST_CHANGES) {
@@ -72,10 +71,16 @@ final class Planner {
         break;
       } else {
         if (turn instanceof Inbox.Turn.Ready ready) {
-          Work work = work(ready.file(), ready.closed(), room);
+          // What is read of a file never depends on the others, which may be gone on a second try.
+          records -= mostRecords.isPresent() ? ready.forecast().records() : 0;
+          if (records < 0 && !batch.isEmpty()) {
+            break;
+          }
+          Work work = work(ready, room);
           batch.add(work);
           // A later file must not pass the rest of this one.
-          room = work.slice().to() == Slice.END ? room - work.cost() : 0;
+          boolean whole = work.slice().to() == Slice.END && !ready.mayHoldUp();
+          room = whole ? room - work.cost() : 0;
         }
         entry = catalog.queue.higher(entry);
       }
@@ -83,16 +88,20 @@ final class Planner {
     return batch;
   }
 
-  private Work work(Known file, boolean closed, long room) {
+  private Work work(Inbox.Turn.Ready ready, long room) {
+    Known file = ready.file();
     long from = file.read().length();
+    Slice all = new Slice(file, from, Slice.END, ready.closed(), ready.forecast().sum());
     if (file.extent() < 0) {
-      long cost = COST_OF_A_FILE + file.seen().size() * COST_OF_A_PACKED_BYTE;
-      long to = cost <= PIECE ? Slice.END : from + PIECE / unit;
-      return new Work(new Slice(file, from, to, closed), Math.min(cost, PIECE), 0);
+      long cost = COST_OF_A_FILE + ready.forecast().bytes();
+      return new Work(
+          cost <= PIECE ? all : all.part(from, from + PIECE / unit), Math.min(cost, PIECE), 0);
     }
     long length = Math.min(file.extent() - from, room / unit);
-    long to = from + length == file.extent() ? Slice.END : from + length;
-    return new Work(new Slice(file, from, to, closed), COST_OF_A_FILE + length * unit, unit);
+    return new Work(
+        from + length == file.extent() ? all : all.part(from, from + length),
+        COST_OF_A_FILE + length * unit,
+        unit);
   }
 
   private List<List<Slice>> share(List<Work> batch) {
@@ -111,8 +120,8 @@ final class Planner {
         List<Slice> piece = pieces.get(pieces.size() - 1);
         boolean cut = work.unit() > 0 && cost - 2 * COST_OF_A_FILE > room;
         long to = cut ? rest.from() + room / work.unit() : rest.to();
-        piece.add(new Slice(rest.file(), rest.from(), to, rest.closed()));
-        rest = new Slice(rest.file(), to, rest.to(), rest.closed());
+        piece.add(rest.part(rest.from(), to));
+        rest = rest.part(to, rest.to());
         long taken = cut ? room : cost;
         cost -= taken;
         room -= taken;

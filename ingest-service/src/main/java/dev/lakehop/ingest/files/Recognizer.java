@@ -21,6 +21,9 @@ final class Recognizer {
   /** Up to this size, all that was read is compared again each time a file grows. */
   private static final long COMPARED_WHOLE = 1 << 20;
 
+  /** How long after its copy is made a log may still be written to, and then emptied. */
+  private static final long MOST_LEAD_MICROS = 60_000_000;
+
   private final Catalog catalog;
   private final FileTree tree;
   private final Rules rules;
@@ -40,12 +43,43 @@ final class Recognizer {
     }
     List<Known> others = new ArrayList<>(catalog.departed.at(now.path()).stream().toList());
     catalog.departed.alike(head).stream().filter(old -> isCopy(now, old)).forEach(others::add);
+    List<Known> copied =
+        catalog.departed.namesakes(now.path()).stream().filter(this::keptItsInode).toList();
+    others.addAll(copied);
     for (Known old : others) {
       if (continues(content, old) && !livesElsewhere(old, now)) {
         return Optional.of(old);
       }
     }
+    for (Known old : copied) {
+      if (wasOvertaken(content, head, old) && !livesElsewhere(old, now)) {
+        try (Window all = content.window(old.stamp(), 0)) {
+          all.skipTo(now.size(), '\n');
+          return Optional.of(old.cutTo(all.passed()));
+        }
+      }
+    }
     return Optional.empty();
+  }
+
+  private boolean keptItsInode(Known old) {
+    return catalog
+        .withInode(old.seen().inode())
+        .filter(entry -> entry.seen.path().equals(old.seen().path()))
+        .isPresent();
+  }
+
+  /** Whether it is a log's copy, after which the log grew and was read before it was emptied. */
+  private boolean wasOvertaken(Content copy, byte[] head, Known log) throws IOException {
+    Sighting now = copy.seen();
+    long lead = log.seen().modified() - now.modified();
+    return log.stamp().seekable()
+        && Packing.of(copy.raw(0, Math.min(4, now.size()))) == Packing.PLAIN
+        && now.size() < log.read().length()
+        && lead >= 0
+        && lead < MOST_LEAD_MICROS
+        && (head.length < log.stamp().headLength() || copy.begins(log.stamp(), log.stamp()))
+        && tree.find(now.path()).equals(Optional.of(now));
   }
 
   /** Whether a file with another name and inode may have taken the old one's place. */
@@ -60,11 +94,7 @@ final class Recognizer {
             && old.stamp().packing() == Packing.PLAIN
             && (sameSecond || now.path().startsWith(was.path()));
     boolean truncated =
-        catalog
-                .withInode(was.inode())
-                .filter(entry -> entry.seen.path().equals(was.path()))
-                .isPresent()
-            && now.path().startsWith(was.path().replaceFirst("\\.[^./]*$", ""));
+        keptItsInode(old) && now.path().startsWith(was.path().replaceFirst("\\.[^./]*$", ""));
     return compressed || truncated || (now.name().equals(was.name()) && now.sameAgeAndSize(was));
   }
 

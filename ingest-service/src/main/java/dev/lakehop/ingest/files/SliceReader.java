@@ -1,6 +1,8 @@
 package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.format.Admission;
+import dev.lakehop.ingest.format.ColumnNames;
+import dev.lakehop.ingest.format.CsvHeader;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.format.Rules;
@@ -22,6 +24,7 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
   final long mostRecords;
   Known.State state = Known.State.MORE;
   String remark = "";
+  @Nullable RecordReader reader;
 
   private final DeadLetters letters;
   private @Nullable Admission admission;
@@ -55,6 +58,7 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
   public abstract void close();
 
   Admission admit(RecordReader reader, Provenance from) {
+    this.reader = reader;
     admission = new Admission(reader, from, this::origin, letters);
     return admission;
   }
@@ -101,6 +105,16 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
   }
 
   SliceReport report() {
-    return new SliceReport(passed(), doneBytes(), state, refusal, remark);
+    CsvHeader later = reader == null ? null : reader.laterHeader();
+    return later == null
+        ? new SliceReport(passed(), doneBytes(), state, refusal, null, remark)
+        : new SliceReport(
+            passed(),
+            doneBytes(),
+            state,
+            refusal,
+            later.names(),
+            "it has another header further down, by which the rows below that are read: "
+                + ColumnNames.listed(later.names().stream()));
   }
 }

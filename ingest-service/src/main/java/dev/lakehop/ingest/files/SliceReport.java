@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What a task found in a slice.
  *
  * @param passed the stretch that it really read
+ * @param header the names of the last CSV header that it passed, if any differed from the one
+ *     before
  * @param remark something that the user should know, or empty
  */
 record SliceReport(
@@ -15,6 +17,7 @@ record SliceReport(
     long doneBytes,
     Known.State state,
     Known.@Nullable Refusal refusal,
+    @Nullable List<String> header,
     String remark) {
   /** The reports of one task, for the slices that it came to. */
   record All(List<SliceReport> slices) {}

@@ -1,9 +1,14 @@
 package dev.lakehop.ingest.files;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.lakehop.ingest.content.CharsetCheck;
 import dev.lakehop.ingest.content.Content;
 import dev.lakehop.ingest.format.Admission;
 import dev.lakehop.ingest.format.ColumnNames;
+import dev.lakehop.ingest.format.CsvHeader;
 import dev.lakehop.ingest.format.Provenance;
+import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.framing.Framer;
 import dev.lakehop.ingest.framing.Layout;
 import dev.lakehop.ingest.framing.Mark;
@@ -24,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a slice of a file of text, JSON or CSV. */
 final class TextSlice extends SliceReader {
   /** How much of a file's start is studied, and how much if that is not enough. */
-  private static final int[] HEADS = {64 << 10, 2 * Limits.RECORD_BYTES};
+  private static final int[] HEADS = {Layout.HEAD_BYTES, 2 * Limits.RECORD_BYTES};
 
   private static final int SAMPLE_BYTES = 200;
 
@@ -79,7 +84,10 @@ final class TextSlice extends SliceReader {
       content = kept.content();
       place = kept;
       kept.window().recount();
-      begin(kept.layout(), kept.layout().framer(kept.window(), slice.closed()));
+      begin(
+          kept.layout(),
+          kept.layout().framer(kept.window(), slice.closed()),
+          readerOf(kept.layout()));
       return;
     }
     if (kept != null) {
@@ -96,14 +104,15 @@ final class TextSlice extends SliceReader {
         byte[] head = top.peek(most);
         boolean ended = head.length < most;
         try {
+          CharsetCheck.require(opened, file.stamp(), rules);
           Optional<Layout> layout =
               Layout.of(
                   head,
                   ended ? slice.closed() && top.damage() == null : most != HEADS[0],
                   rules,
-                  decoded());
+                  file.stamp().decoded());
           if (layout.isPresent() && base == 0) {
-            layout.get().requireHope(head, rules.reader(provenance(layout.get())));
+            layout.get().requireHope(top, readerOf(layout.get()));
           }
           if (layout.isPresent()) {
             return layout;
@@ -125,12 +134,16 @@ final class TextSlice extends SliceReader {
     }
   }
 
-  private boolean decoded() {
-    return !file.stamp().charset().isEmpty();
+  private Provenance provenance(Layout layout) {
+    CsvHeader first = layout.header();
+    return new Provenance(
+        file.stamp().decoded(),
+        first == null || file.header() == null ? first : first.named(file.header()),
+        null);
   }
 
-  private Provenance provenance(Layout layout) {
-    return new Provenance(decoded(), layout.header(), null);
+  private RecordReader readerOf(Layout layout) {
+    return rules.fileReader(provenance(layout));
   }
 
   private void enter(Content opened, Layout layout) {
@@ -140,6 +153,7 @@ final class TextSlice extends SliceReader {
     Window window = opened.window(file.stamp(), offset);
     place = new Place(file.seen(), slice.closed(), opened, layout, window);
     Framer records = layout.framer(window, slice.closed());
+    RecordReader rows = readerOf(layout);
     if (slice.leads()) {
       lineIsOpen =
           base > layout.start()
@@ -147,32 +161,35 @@ final class TextSlice extends SliceReader {
       window.skipTo(base, layout.newline());
     } else if (jumps
         ? !window.skipLine(slice.to(), layout.newline())
-        : !skipRecords(records, window)) {
+        : !skipRecords(records, window, rows)) {
       return;
     }
     firstOffset = window.offset();
     window.recount();
     window.skipTo(known, layout.newline());
-    begin(layout, records);
+    begin(layout, records, rows);
     if (base == 0 && layout.header() != null) {
       remark = new ColumnNames(rules.shape().columns(), layout.header().names()).remark();
     }
   }
 
   /** Passes the records of earlier slices, and tells whether the file goes on after them. */
-  private boolean skipRecords(Framer records, Window window) {
+  private boolean skipRecords(Framer records, Window window, RecordReader rows) {
     while (window.offset() < slice.from()) {
       Framer.Step step = records.next();
       if (step == Framer.Step.END || step == Framer.Step.UNFINISHED) {
         return false;
       }
+      if (step == Framer.Step.RECORD) {
+        rows.pass(records.bytes(), records.from(), records.to());
+      }
     }
     return true;
   }
 
-  private void begin(Layout layout, Framer records) {
+  private void begin(Layout layout, Framer records, RecordReader rows) {
     framer = records;
-    admission = admit(rules.reader(provenance(layout)), provenance(layout));
+    admission = admit(rows, provenance(layout));
   }
 
   @Override
@@ -208,6 +225,7 @@ final class TextSlice extends SliceReader {
       return null;
     }
     if (rest && rules.format() == Ingest.Format.CSV) {
+      requireNonNull(reader).pass(record.bytes(), record.from(), record.to());
       to.refuseCut(
           "this is the rest of a row whose start was read while the file seemed finished",
           Arrays.copyOfRange(record.bytes(), record.from(), record.to()));

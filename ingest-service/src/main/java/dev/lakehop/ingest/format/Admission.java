@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one origin's records, counts them, and makes dead letters of those that fail. */
 public final class Admission {
   private final RecordReader reader;
-  private final String context;
+  private final Provenance source;
   private final Supplier<String> origin;
   private final DeadLetters letters;
   private long read;
@@ -23,7 +23,7 @@ public final class Admission {
   public Admission(
       RecordReader reader, Provenance from, Supplier<String> origin, DeadLetters letters) {
     this.reader = reader;
-    context = Json.write(from);
+    source = from;
     this.origin = origin;
     this.letters = letters;
   }
@@ -38,25 +38,24 @@ public final class Admission {
       read += row == null ? 0 : 1;
       return row;
     } catch (BadRecord cause) {
-      refuse(cause, Arrays.copyOfRange(bytes, from, to), context);
+      refuse(cause, Arrays.copyOfRange(bytes, from, to), source.under(reader.laterHeader()));
       return null;
     }
   }
 
   /** Sets aside the start of a record that was too large to hold. */
   public void refuseTooLarge(byte[] start) {
-    refuse(Limits.tooLarge(), start, context);
+    refuse(Limits.tooLarge(), start, source);
   }
 
   /** Sets aside a part of a line, which must never pass for a whole one. */
   public void refuseCut(String why, byte[] part) {
-    refuse(
-        new BadRecord(Reason.MALFORMED, why), part, Json.write(Provenance.ofFault(Provenance.CUT)));
+    refuse(new BadRecord(Reason.MALFORMED, why), part, Provenance.ofFault(Provenance.CUT));
   }
 
-  private void refuse(BadRecord cause, byte[] payload, String letterContext) {
+  private void refuse(BadRecord cause, byte[] payload, Provenance from) {
     read++;
-    letters.add(DeadLetter.of(cause, origin.get(), null, payload, letterContext));
+    letters.add(DeadLetter.of(cause, origin.get(), null, payload, Json.write(from)));
   }
 
   public long read() {

@@ -26,13 +26,7 @@ public final class ColumnNames {
 
   /** Ever looser ways to compare. The first that finds a column decides. */
   private static final List<UnaryOperator<String>> SPELLINGS =
-      List.of(
-          name -> name,
-          name -> name.strip().toLowerCase(Locale.ROOT),
-          name ->
-              GAPS.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
-                  .replaceAll("")
-                  .toLowerCase(Locale.ROOT));
+      List.of(name -> name, name -> name.strip().toLowerCase(Locale.ROOT), ColumnNames::loosely);
 
   private final StructField[] declared;
   private final List<String> names;
@@ -57,6 +51,13 @@ public final class ColumnNames {
         }
       }
     }
+  }
+
+  /** The name, less all that does not matter in it. */
+  static String loosely(String name) {
+    return GAPS.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+        .replaceAll("")
+        .toLowerCase(Locale.ROOT);
   }
 
   /** The ordinal of the declared column that stands at this place in the file, or -1. */
@@ -96,7 +97,8 @@ public final class ColumnNames {
     }
   }
 
-  private static String listed(Stream<String> names) {
+  /** Names as a message shows them. */
+  public static String listed(Stream<String> names) {
     return StringUtils.abbreviate(names.map(name -> '"' + name + '"').collect(joining(", ")), 300);
   }
 }

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
 import java.io.Reader;
@@ -18,8 +19,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits one CSV record into cells, with FastCSV. The parser sees each byte as one character, so
- * text is never decoded only to be encoded again.
+ * Splits one CSV record into cells. Those that stand in it just as they read are left where they
+ * are. Any other record goes to FastCSV, which sees each byte as one character, so that text is
+ * never decoded only to be encoded again.
  */
 public final class CsvCells {
   private static final Pattern PADDED_QUOTE = Pattern.compile(" \"|\" ");
@@ -30,8 +32,15 @@ public final class CsvCells {
   private final Collector collector = new Collector();
   private @Nullable Iterator<Boolean> parser;
 
-  byte[] text = new byte[256];
-  private int[] ends = new int[17];
+  /** Holds the cells: the record's own array, or that of the parser's results. */
+  byte[] text = new byte[0];
+
+  /** Whether no cell has a byte that JSON must escape. */
+  boolean verbatim;
+
+  private byte[] parsed = new byte[0];
+  private int[] starts = new int[16];
+  private int[] ends = new int[16];
   private boolean[] quoted = new boolean[16];
   private int count;
 
@@ -41,7 +50,44 @@ public final class CsvCells {
   }
 
   /** Reads one record. Throws {@link BadRecord} if its quotes or line ends are wrong. */
-  public void read(byte[] bytes, int start, int end) {
+  public void read(byte[] bytes, int from, int to) {
+    if (!findInPlace(bytes, from, to)) {
+      parse(bytes, from, to);
+    }
+  }
+
+  private boolean findInPlace(byte[] bytes, int from, int to) {
+    count = 0;
+    for (int at = from; at <= to; at++) {
+      boolean inQuotes = at < to && bytes[at] == '"';
+      int start = inQuotes ? at + 1 : at;
+      at = Words.firstEscapableOr(bytes, start, to, inQuotes ? '"' : delimiter);
+      add(start, at, inQuotes);
+      if (inQuotes && (at == to || bytes[at++] != '"')) {
+        return false;
+      }
+      if (at < to && bytes[at] != delimiter) {
+        return false;
+      }
+    }
+    text = bytes;
+    verbatim = true;
+    return true;
+  }
+
+  private void add(int start, int end, boolean inQuotes) {
+    if (count == quoted.length) {
+      quoted = Arrays.copyOf(quoted, 2 * count);
+      starts = Arrays.copyOf(starts, 2 * count);
+      ends = Arrays.copyOf(ends, 2 * count);
+    }
+    starts[count] = start;
+    ends[count] = end;
+    quoted[count++] = inQuotes;
+  }
+
+  /** Reads any record, the slow way. */
+  void parse(byte[] bytes, int start, int end) {
     // A file with line ends of several kinds leaves parts of them round its records.
     int from = start;
     int to = end;
@@ -51,16 +97,19 @@ public final class CsvCells {
     while (from < to && isLineEnd(bytes[to - 1])) {
       to--;
     }
-    if (text.length < to - from + 1) {
-      text = new byte[2 * (to - from + 1)];
+    if (parsed.length < to - from + 1) {
+      parsed = new byte[2 * (to - from + 1)];
     }
+    text = parsed;
+    verbatim = false;
     if (padded && PADDED_QUOTE.matcher(new String(bytes, from, to - from, ISO_8859_1)).find()) {
-      parse(open(true), bytes, from, to);
+      feed(open(true), bytes, from, to, '\n');
       return;
     }
     Iterator<Boolean> kept = parser == null ? open(false) : parser;
     parser = null;
-    parse(kept, bytes, from, to);
+    // After a quoted cell with a lone carriage return in it, this parser overlooks a line feed.
+    feed(kept, bytes, from, to, '\r');
     parser = kept;
   }
 
@@ -79,7 +128,8 @@ public final class CsvCells {
         .iterator();
   }
 
-  private void parse(Iterator<Boolean> records, byte[] bytes, int from, int to) {
+  private void feed(Iterator<Boolean> records, byte[] bytes, int from, int to, char lineEnd) {
+    feed.lineEnd = lineEnd;
     feed.bytes = bytes;
     feed.at = from;
     feed.end = to;
@@ -110,18 +160,20 @@ public final class CsvCells {
   }
 
   int start(int cell) {
-    return ends[cell];
+    return starts[cell];
   }
 
   int end(int cell) {
-    return ends[cell + 1];
+    return ends[cell];
   }
 
   /** Whether all cells from this one on hold nothing but spaces. */
   public boolean blankFrom(int cell) {
-    for (int i = ends[Math.min(cell, count)]; i < ends[count]; i++) {
-      if (text[i] != ' ' && text[i] != '\t') {
-        return false;
+    for (int each = cell; each < count; each++) {
+      for (int i = starts[each]; i < ends[each]; i++) {
+        if (text[i] != ' ' && text[i] != '\t') {
+          return false;
+        }
       }
     }
     return true;
@@ -134,17 +186,26 @@ public final class CsvCells {
         .toList();
   }
 
-  /** One record and a line end. It pauses after any inner one, to show where parsing ended. */
+  /**
+   * One record and a line end. It pauses before that and after any inner one, to show where parsing
+   * ended.
+   */
   private static final class Feed extends Reader {
     byte[] bytes = new byte[0];
     int at;
     int end;
+    char lineEnd;
 
     @Override
     public int read(char[] chars, int offset, int most) {
       if (at > end) {
         at = end + 2;
         return -1;
+      }
+      if (at == end) {
+        chars[offset] = lineEnd;
+        at++;
+        return 1;
       }
       int limit = Math.min(end, at + most);
       int length = 0;
@@ -156,10 +217,6 @@ public final class CsvCells {
         }
       }
       at += length;
-      if (at == end && length < most) {
-        chars[offset + length++] = '\n';
-        at++;
-      }
       return length;
     }
 
@@ -175,17 +232,12 @@ public final class CsvCells {
 
     @Override
     protected void addField(char[] chars, int offset, int length, boolean inQuotes) {
-      if (count == quoted.length) {
-        quoted = Arrays.copyOf(quoted, 2 * count);
-        ends = Arrays.copyOf(ends, 2 * count + 1);
-      }
-      byte[] out = text;
-      int start = ends[count];
+      byte[] out = parsed;
+      int start = count == 0 ? 0 : ends[count - 1];
       for (int i = 0; i < length; i++) {
         out[start + i] = (byte) chars[offset + i];
       }
-      quoted[count++] = inQuotes;
-      ends[count] = start + length;
+      add(start, start + length, inQuotes);
     }
 
     @Override

@@ -7,8 +7,11 @@ import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.codec.Kind;
 import dev.lakehop.streaming.codec.ScalarParser;
+import dev.lakehop.streaming.codec.Words;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -20,7 +23,12 @@ final class CsvColumn {
   private final int ordinal;
   private final Kind kind;
   private final boolean padded;
+  private final boolean key;
+  private final int scale;
+
+  /** What stands before its value in an object, from the comma on. */
   private final byte[] name;
+
   private final byte[][] nulls;
   private final ScalarParser parser;
   private final JsonWriter writer;
@@ -32,7 +40,9 @@ final class CsvColumn {
     this.ordinal = ordinal;
     kind = Kind.of(field.dataType());
     padded = header.padded();
-    Bytes label = new Bytes(16);
+    key = IntStream.of(rules.shape().keyOrdinals()).anyMatch(part -> part == ordinal);
+    scale = field.dataType() instanceof DecimalType decimal ? decimal.scale() : 0;
+    Bytes label = new Bytes(16).add(',');
     JsonWriter.writeString(UTF8String.fromString(field.name()), label);
     name = label.add(':').copy();
     nulls = rules.nulls().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
@@ -49,6 +59,10 @@ final class CsvColumn {
             : null;
   }
 
+  /**
+   * Adds a comma and a member, unless the cell is null. Only a key column is sure to be set in the
+   * row.
+   */
   void read(CsvCells cells, int cell, InternalRow row, Bytes out) {
     byte[] text = cells.text;
     int from = cells.start(cell);
@@ -62,13 +76,56 @@ final class CsvColumn {
         to--;
       }
     }
-    if ((literal || !meansNull(text, from, to)) && parse(text, from, to, row)) {
-      writer.write(row, ordinal, out.add(out.size() == 0 ? '{' : ',').add(name));
-    } else if (field.nullable()) {
-      row.setNullAt(ordinal);
+    if (!literal && meansNull(text, from, to)) {
+      setNull(row);
+    } else if (kind == Kind.STRING && cells.verbatim) {
+      if (key) {
+        parser.parse(text, from, to, row, ordinal);
+      }
+      out.add(name).add('"').add(text, from, to).add('"');
+    } else if (nested != null) {
+      readNested(nested, Arrays.copyOfRange(text, from, to), row, out);
+    } else if (kind.isNumber() && !numbers.isPlain(text, from, to)) {
+      byte[] plain = respell(text, from, to);
+      parser.parse(plain, 0, plain.length, row, ordinal);
+      writer.write(row, ordinal, out.add(name));
+    } else if (!parser.parse(text, from, to, row, ordinal) || !isAsWritten(text, from, to)) {
+      writer.write(row, ordinal, out.add(name));
+    } else if (kind.isNumber()) {
+      out.add(name).add(text, from, to);
     } else {
+      out.add(name).add('"').add(text, from, to).add('"');
+    }
+  }
+
+  /** Whether a value that has been checked is surely spelled as the writer would spell it. */
+  private boolean isAsWritten(byte[] text, int from, int to) {
+    int length = to - from;
+    boolean leadingDigit = length > 0 && text[from] > '0';
+    return switch (kind) {
+      case BYTE, SHORT, INT, LONG -> leadingDigit && text[to - 1] != '.';
+      case DECIMAL -> leadingDigit && scale > 0 && length > scale && text[to - scale - 1] == '.';
+      // Fifteen digits survive the round trip, and from ten million on there is an exponent.
+      case DOUBLE ->
+          leadingDigit
+              && length <= 16
+              && text[to - 1] > '0'
+              && Words.indexOf(text, from, to, '.') < Math.min(to, from + 8);
+      case DATE -> length == "2024-01-31".length();
+      case TIMESTAMP ->
+          text[to - 1] == 'Z'
+              && (length == "2024-01-31T09:30:00Z".length()
+                  || (length == "2024-01-31T09:30:00.250Z".length()
+                      && (text[to - 2] | text[to - 3] | text[to - 4]) != '0'));
+      default -> false;
+    };
+  }
+
+  private void setNull(InternalRow row) {
+    if (!field.nullable()) {
       throw JsonRowReader.missing(field.name());
     }
+    row.setNullAt(ordinal);
   }
 
   private boolean meansNull(byte[] text, int from, int to) {
@@ -80,25 +137,22 @@ final class CsvColumn {
     return from == to;
   }
 
-  /** Sets the field, unless the cell is JSON's null. */
-  private boolean parse(byte[] text, int from, int to, InternalRow row) {
-    if (nested != null) {
-      Bytes object = new Bytes(64).add('{').add(name).add(text, from, to).add('}');
-      InternalRow read = nested.read(object.array(), 0, object.size());
-      row.update(ordinal, read.get(0, field.dataType()));
-      return !read.isNullAt(0);
-    }
-    if (kind.isNumber() && !numbers.isPlain(text, from, to)) {
-      byte[] plain;
-      try {
-        plain = numbers.respell(new String(text, from, to - from, UTF_8)).getBytes(UTF_8);
-      } catch (IllegalArgumentException e) {
-        throw parser.refuse(text, from, to, String.valueOf(e.getMessage()));
-      }
-      parser.parse(plain, 0, plain.length, row, ordinal);
+  private void readNested(JsonRowReader json, byte[] cell, InternalRow row, Bytes out) {
+    Bytes object = new Bytes(64).add('{').add(name, 1, name.length).add(cell).add('}');
+    InternalRow read = json.read(object.array(), 0, object.size());
+    if (read.isNullAt(0)) {
+      setNull(row);
     } else {
-      parser.parse(text, from, to, row, ordinal);
+      row.update(ordinal, read.get(0, field.dataType()));
+      writer.write(row, ordinal, out.add(name));
     }
-    return true;
+  }
+
+  private byte[] respell(byte[] text, int from, int to) {
+    try {
+      return numbers.respell(new String(text, from, to - from, UTF_8)).getBytes(UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw parser.refuse(text, from, to, String.valueOf(e.getMessage()));
+    }
   }
 }

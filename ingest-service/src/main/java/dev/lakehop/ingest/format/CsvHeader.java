@@ -15,4 +15,9 @@ public record CsvHeader(
     char delimiter,
     boolean padded,
     @Nullable Character decimalMark,
-    boolean trailing) {}
+    boolean trailing) {
+  /** A later header of the same file. */
+  public CsvHeader named(List<String> others) {
+    return new CsvHeader(others, delimiter, padded, decimalMark, trailing);
+  }
+}

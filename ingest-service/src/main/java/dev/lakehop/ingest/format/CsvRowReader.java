@@ -1,12 +1,9 @@
 package dev.lakehop.ingest.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.codec.Utf8;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +20,6 @@ final class CsvRowReader implements RecordReader {
   private final CsvCells cells;
   private final CsvColumn[] columns;
   private final int named;
-  private final byte[] firstName;
   private final InternalRow row;
   private final Outgoing out;
   private final Bytes value = new Bytes(256);
@@ -50,7 +46,6 @@ final class CsvRowReader implements RecordReader {
       }
     }
     named = lastNamed;
-    firstName = header.names().get(0).getBytes(UTF_8);
     row = new SpecificInternalRow(declared.add("", DataTypes.StringType));
     out = new Outgoing(rules.shape());
   }
@@ -59,7 +54,7 @@ final class CsvRowReader implements RecordReader {
   public @Nullable InternalRow read(byte[] bytes, int from, int to) {
     Utf8.require(bytes, from, to);
     cells.read(bytes, from, to);
-    if (isEmptyRow() || repeatsHeader()) {
+    if (isEmptyRow()) {
       return null;
     }
     boolean tooMany =
@@ -79,18 +74,16 @@ final class CsvRowReader implements RecordReader {
     for (int i = 0; i < Math.min(columns.length, cells.count()); i++) {
       columns[i].read(cells, i, row, value);
     }
-    return out.of(row, (value.size() == 0 ? value.add('{') : value).add('}').view());
+    if (value.size() == 0) {
+      value.add(',');
+    }
+    // The brace takes the place of the first member's comma.
+    value.array()[0] = '{';
+    return out.of(row, value.add('}').view());
   }
 
   /** In a file of one column, a quoted empty cell is the only way to write the empty string. */
   private boolean isEmptyRow() {
     return cells.blankFrom(0) && !(named == 1 && cells.count() == 1 && cells.quoted(0));
-  }
-
-  /** Files that were joined end to end have their header again. */
-  private boolean repeatsHeader() {
-    return named > 1
-        && Arrays.equals(cells.text, 0, cells.end(0), firstName, 0, firstName.length)
-        && cells.texts(UTF_8).equals(header.names());
   }
 }

@@ -21,6 +21,11 @@ public record Provenance(boolean decoded, @Nullable CsvHeader header, @Nullable 
     return new Provenance(true, null, fault);
   }
 
+  /** For the rows below a later header, if there is one. */
+  Provenance under(@Nullable CsvHeader later) {
+    return later == null ? this : new Provenance(decoded, later, fault);
+  }
+
   CsvHeader requireHeader() {
     if (header == null) {
       throw new BadRecord(Reason.MALFORMED, "it was not read as CSV, so it has no header");

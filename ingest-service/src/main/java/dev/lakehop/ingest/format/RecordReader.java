@@ -11,4 +11,12 @@ public interface RecordReader {
    * @throws BadRecord if the record cannot be taken
    */
   @Nullable InternalRow read(byte[] bytes, int from, int to);
+
+  /** Goes past a record that is not to be read here, but may bear on those below it. */
+  default void pass(byte[] bytes, int from, int to) {}
+
+  /** The header in force, if the records so far have changed it. */
+  default @Nullable CsvHeader laterHeader() {
+    return null;
+  }
 }

@@ -91,6 +91,11 @@ public record Rules(
     return new Decoding(charset(from.decoded()), reader);
   }
 
+  /** A reader of one file's records, which must come in their order. */
+  public RecordReader fileReader(Provenance from) {
+    return format == Ingest.Format.CSV ? new JoinedCsv(this, from) : reader(from);
+  }
+
   /** The character set of records, which may have been turned into UTF-8 already. */
   public Charset charset(boolean decoded) {
     return decoded ? UTF_8 : Charset.forName(encoding);

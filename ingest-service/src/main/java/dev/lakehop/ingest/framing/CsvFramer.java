@@ -18,6 +18,11 @@ public final class CsvFramer extends LineFramer {
 
   private int innerLines;
 
+  /**
+   * The offset up to which there is no quote. Most files have few, so one search serves many rows.
+   */
+  private long unquotedTo;
+
   public CsvFramer(Window in, boolean closed, char newline, char delimiter, boolean padded) {
     super(in, closed, newline, false);
     this.delimiter = delimiter;
@@ -28,7 +33,10 @@ public final class CsvFramer extends LineFramer {
   public Step next() {
     lineEnd = lineEnd(0);
     innerLines = 0;
-    int at = 0;
+    if (unquotedTo < in.offset() + lineEnd) {
+      unquotedTo = in.offset() + Words.indexOf(in.bytes, in.at, in.end, '"') - in.at;
+    }
+    int at = (int) Math.min(lineEnd, unquotedTo - in.offset());
     while (at >= 0 && at < lineEnd && lineEnd <= MOST_HELD) {
       at = quoteFrom(at);
       at = at < lineEnd && opensCell(at) ? afterCell(at + 1) : at + 1;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param header that of a CSV file
  */
 public record Layout(Style style, char newline, int start, @Nullable CsvHeader header) {
+  /** How much of a file's start nearly always tells its layout. */
+  public static final int HEAD_BYTES = 64 << 10;
+
   /** How many records must all be malformed for the whole file to count as wrong. */
   private static final int HOPELESS = 100;
 
@@ -133,12 +136,18 @@ public record Layout(Style style, char newline, int start, @Nullable CsvHeader h
         new Window(new ByteArrayInputStream(head, start, head.length - start), start), closed);
   }
 
-  /** Refuses a file that begins with many records, of which not one is of its format. */
-  public void requireHope(byte[] head, RecordReader reader) {
-    Framer records = framer(head, false);
+  /**
+   * Refuses a file that begins with many records, of which not one is of its format.
+   *
+   * @param top stands at the file's start
+   */
+  public void requireHope(Window top, RecordReader reader) {
+    top.skipTo(start, newline);
+    Framer records = framer(top, false);
     BadRecord first = null;
     int malformed = 0;
-    while (records.next() == Framer.Step.RECORD) {
+    while ((malformed < HOPELESS || top.offset() < HEAD_BYTES)
+        && records.next() == Framer.Step.RECORD) {
       try {
         if (reader.read(records.bytes(), records.from(), records.to()) != null) {
           return;

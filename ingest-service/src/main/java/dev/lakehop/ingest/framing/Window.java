@@ -49,7 +49,7 @@ public final class Window implements AutoCloseable {
       return false;
     }
     // How much of a damaged archive comes out depends on the sizes asked for, so they are fixed.
-    int chunk = offsetOfBytes + end == 0 ? 8 << 10 : 256 << 10;
+    int chunk = bytes.length == 0 ? 8 << 10 : 256 << 10;
     if (end == bytes.length || bytes.length - end < chunk) {
       sum();
       int kept = end - at;

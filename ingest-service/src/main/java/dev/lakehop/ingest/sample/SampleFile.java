@@ -65,7 +65,7 @@ record SampleFile(byte[] head, boolean whole, Ingest.Format format) {
     Layout layout =
         Layout.of(head, true, rules, false)
             .orElseThrow(() -> new BadRecord(Reason.MALFORMED, "it is empty"));
-    RecordReader reader = rules.reader(new Provenance(false, layout.header(), null));
+    RecordReader reader = rules.fileReader(new Provenance(false, layout.header(), null));
     Framer framer = layout.framer(head, whole);
     List<String> records = new ArrayList<>();
     for (int seen = 0; seen < Sample.MOST_ROWS && framer.next() == Framer.Step.RECORD; seen++) {

@@ -37,17 +37,27 @@ public final class Words {
 
   /** The first place of a byte that JSON must escape, or {@code to}. */
   static int firstEscapable(byte[] bytes, int from, int to) {
+    return firstEscapableOr(bytes, from, to, '"');
+  }
+
+  /** The same, or that of an ASCII character if it comes first. */
+  public static int firstEscapableOr(byte[] bytes, int from, int to, char ascii) {
     int at = from;
-    for (; at <= to - 8; at += 8) {
-      long marks = escapable(at(bytes, at));
+    // Looking past the end, where the array allows it, spares a loop over the last bytes.
+    for (; at < to && at <= bytes.length - 8; at += 8) {
+      long word = at(bytes, at);
+      long marks = escapable(word) | equalTo(word, ascii);
       if (marks != 0) {
-        return at + firstMarked(marks);
+        return Math.min(to, at + firstMarked(marks));
       }
     }
-    while (at < to && (bytes[at] & 0xFF) >= ' ' && bytes[at] != '"' && bytes[at] != '\\') {
-      at++;
+    for (; at < to; at++) {
+      byte next = bytes[at];
+      if ((next & 0xFF) < ' ' || next == '"' || next == '\\' || next == ascii) {
+        return at;
+      }
     }
-    return at;
+    return to;
   }
 
   /** The first place of an ASCII character from {@code from} on, or {@code to}. */

@@ -76,15 +76,17 @@ public final class TopicSink implements Sink {
   private List<Span> sendInOrder(Batch batch, JavaRDD<InternalRow> rows) {
     String to = topic;
     RowEncoder.Factory factory = encoders;
-    Lanes lanes =
-        new Lanes(Math.min(batch.tasks(), batch.plan().partitions()), rows.getNumPartitions());
+    int units = Math.min(batch.tasks(), batch.plan().partitions());
+    Lanes lanes = new Lanes(units, rows.getNumPartitions());
+    // A task's keyless rows all go to one unit, so that none changes units if others are given up.
     JavaPairRDD<Long, byte[]> blocks =
         JavaPairRDD.fromJavaRDD(
                 rows.mapPartitionsWithIndex(
                     (task, part) ->
                         lanes.keyed(
                             task,
-                            new Blocks(batch, new Routing(batch, task, 1), part, factory.open())),
+                            new Blocks(
+                                batch, new Routing(batch, task, units), part, factory.open())),
                     false))
             .partitionBy(lanes);
     List<Span> spans =
