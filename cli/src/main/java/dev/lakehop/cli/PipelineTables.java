@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.lakehop.lake.read.HudiTable;
 import dev.lakehop.lake.sql.LakeSql;
+import dev.lakehop.lake.sql.ParquetView;
 import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Location;
@@ -18,23 +19,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
-import org.apache.spark.sql.execution.datasources.DataSource;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** Shows a pipeline's tables to SQL, each as a view named by the last segment of its path. */
 final class PipelineTables {
-
-  private static final Set<String> NO_FILES = Set.of("PATH_NOT_FOUND", "UNABLE_TO_INFER_SCHEMA");
 
   private final Pipeline pipeline;
   private final SparkSession spark;
@@ -79,7 +72,7 @@ final class PipelineTables {
             .findFirst();
     Optional<Dataset<Row>> rows =
         writer.isPresent() && writer.get().to() instanceof Write.Parquet
-            ? parquet(writer.get())
+            ? ParquetView.of(spark, writer.get().to(), () -> declared(writer.get()))
             : HudiTable.find(path, spark.sessionState().newHadoopConf())
                 .filter(table -> table.layout().isPresent())
                 .map(table -> sql.table(table, withMeta));
@@ -95,40 +88,5 @@ final class PipelineTables {
     return new Checks(Services.installed(), pipeline, () -> spark)
         .output(writer)
         .map(Shape::columns);
-  }
-
-  /** Left to itself, Spark would guess the types of partition columns from the folders' names. */
-  private Optional<Dataset<Row>> parquet(Write writer) {
-    String path = writer.to().path().qualified();
-    StructType found;
-    try {
-      found = literal().parquet(path).schema();
-    } catch (Exception e) {
-      if (e instanceof AnalysisException noFiles && NO_FILES.contains(noFiles.getErrorClass())) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-    StructType declared = declared(writer).orElse(found);
-    StructType all =
-        DataTypes.createStructType(
-            Stream.concat(
-                    Stream.of(declared.fields()),
-                    Stream.of(found.fields())
-                        .filter(field -> declared.getFieldIndex(field.name()).isEmpty()))
-                .toList());
-    return Optional.of(
-        literal()
-            .schema(all)
-            .parquet(path)
-            .selectExpr(
-                Stream.of(all.fieldNames())
-                    .map(QuotingUtils::quoteIdentifier)
-                    .toArray(String[]::new)));
-  }
-
-  /** A reader that does not take a path for a pattern. */
-  private DataFrameReader literal() {
-    return spark.read().option(DataSource.GLOB_PATHS_KEY(), false);
   }
 }

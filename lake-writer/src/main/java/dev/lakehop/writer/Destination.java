@@ -77,18 +77,13 @@ final class Destination {
     }
     Optional<TopicPosition> done = Optional.of(reader().position());
     TopicReader reader = readerAt(table);
-    if (!table.map(Head::position).equals(done)) {
+    if (!table.map(Head::position).equals(done) || replays().areBehind()) {
       String effect =
           table.isEmpty()
               ? "the table %s is gone, so it is written anew from what the topic still has"
               : "the table %s is not as this stage left it, so it goes on from what the table holds";
       context.reset(
-          new Reset(
-              effect.formatted(folder.location()),
-              Optional.empty(),
-              true,
-              table.isEmpty(),
-              () -> {}));
+          new Reset(effect.formatted(folder.location()), Optional.empty(), true, () -> {}));
     }
     return reader;
   }

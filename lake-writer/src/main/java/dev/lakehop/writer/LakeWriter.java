@@ -66,7 +66,7 @@ public final class LakeWriter implements Service<Write> {
     Head head = new Head(columns, design.layout(), topic.position());
     table.declare(head);
     Replays replays = destination.replays();
-    replays.reconcile(publisher);
+    replays.reconcile(publisher, stage.from().topic(), head.position());
 
     RowPlan plan = design.plan(columns, context.pipeline().timezone());
     TableFeed feed =

@@ -1,7 +1,9 @@
 package dev.lakehop.writer;
 
 import dev.lakehop.streaming.ledger.Entry;
+import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.stage.StageContext;
+import dev.lakehop.streaming.topic.TopicPosition;
 import dev.lakehop.writer.publish.Formats;
 import dev.lakehop.writer.publish.Publication;
 import dev.lakehop.writer.publish.Publisher;
@@ -24,19 +26,45 @@ final class Replays {
     marks = new Versions<>(folder, "replayed", Mark.class);
   }
 
-  /** Brings whichever of the ledger and the table knows less up to the other. */
-  void reconcile(Publisher publisher) {
+  /** Whether the ledger has letters as replayed that the table knows nothing of. */
+  boolean areBehind() {
+    return inTable() < context.ledger().replayedTo();
+  }
+
+  private long inTable() {
     Optional<Mark> stored = marks.latest();
     stored.ifPresent(mark -> Formats.require(mark.format(), FORMAT));
-    long table = stored.filter(mark -> mark.equals(at(mark.offset()))).map(Mark::offset).orElse(0L);
+    // The mark of a stage that had the table meanwhile says nothing of this one's letters.
+    return stored
+        .map(mark -> mark.equals(at(mark.offset())) ? mark.offset() : context.ledger().replayedTo())
+        .orElse(0L);
+  }
+
+  /**
+   * Leaves one letter waiting for each record before the position that the table lacks, and none
+   * for those that are about to be read again. A crash at any step leaves it to be done again.
+   */
+  void reconcile(Publisher publisher, String topic, TopicPosition position) {
+    long table = inTable();
+    long waitFrom = startsAfresh() ? new Reissue(context, topic, position).from(table) : table;
+    if (waitFrom > context.ledger().replayedTo()) {
+      context.markReplayed(waitFrom);
+    }
     long ledger = context.ledger().replayedTo();
-    if (table > ledger) {
-      context.markReplayed(table);
-    } else if (ledger > table) {
+    if (ledger > 0 && !marks.latest().equals(Optional.of(at(ledger)))) {
       Publication publication = publisher.begin();
       marks.replace(publication, at(ledger));
       publisher.publish(publication);
     }
+  }
+
+  /** Otherwise the ledger's batches led up to the table's position, and its letters stand. */
+  private boolean startsAfresh() {
+    LedgerState ledger = context.ledger();
+    return ledger.openPlan().isEmpty()
+        && (ledger.lastDone().isEmpty()
+            || ledger.restarts().stream()
+                .anyMatch(reset -> reset.nextBatch() == ledger.nextBatch()));
   }
 
   /** Adds the record to the files of a batch, if that replays any. */

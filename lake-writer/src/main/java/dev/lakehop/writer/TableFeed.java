@@ -8,9 +8,11 @@ import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Sink;
 import dev.lakehop.streaming.stage.Source;
 import dev.lakehop.streaming.stage.StageContext;
+import dev.lakehop.streaming.topic.RecordDecoder;
 import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.streaming.topic.TopicReader;
 import dev.lakehop.writer.change.ChangeDecoder;
+import dev.lakehop.writer.change.Replay;
 import dev.lakehop.writer.design.RowPlan;
 import dev.lakehop.writer.publish.LakeTable;
 import dev.lakehop.writer.publish.Publication;
@@ -90,7 +92,19 @@ final class TableFeed implements Source<TopicRange> {
   @Override
   public JavaRDD<InternalRow> read(TopicRange range, Reading reading) {
     RowPlan rows = columns.plan();
-    return topic.read(range, reading, partition -> new ChangeDecoder(rows));
+    Replay replay =
+        new Replay(
+            reading.batch(),
+            context.pipeline().deadLetterTopic(),
+            context.stage().inputTopic().orElseThrow(),
+            range.from());
+    return topic.read(
+        range,
+        reading,
+        partition ->
+            partition == RecordDecoder.Factory.REPLAY
+                ? replay.decoder(rows)
+                : new ChangeDecoder(rows));
   }
 
   @Override

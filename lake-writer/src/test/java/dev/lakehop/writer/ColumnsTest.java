@@ -113,6 +113,7 @@ class ColumnsTest extends LakeTest {
         "options: {hoodie.datasource.hive_sync.enable: true} | catalogs are not synced",
         "options: {hoodie.datasource.write.precombine.field: at} | \"order_by\" decides",
         "options: {hoodie.clean.commits.retained: none} | must be a whole number",
+        "options: {hoodie.clean.policy: KEEP_LATEST_FILE_VERSIONS} | an export has yet to send",
         "options: {hoodie.no.such.thing: 1} | would have no effect"
       })
   void aMistakeIsFoundWithNoBrokerAndNamesItsCause(String to, String cause) {

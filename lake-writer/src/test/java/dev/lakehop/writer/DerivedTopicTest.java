@@ -1,6 +1,7 @@
 package dev.lakehop.writer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.codec.Shape;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Topics that an export or an aggregate fills. */
 class DerivedTopicTest extends LakeTest {
@@ -85,12 +88,21 @@ class DerivedTopicTest extends LakeTest {
     assertThat(rows("n")).containsExactly("2");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UPDATES", "DEBEZIUM"})
+  void aMirrorUnderAnotherKeyIsRefusedBeforeAnythingIsWritten(Shape.Content content) {
+    feed(content, List.of("name"), "hudi: lake, key: [n]");
+    assertThatThrownBy(() -> rig.drain("store"))
+        .hasMessageContaining("by the key [name]")
+        .hasMessageContaining("Leave \"key\" out");
+    assertThat(lake()).doesNotExist();
+  }
+
   @Test
   void aDeleteThatCannotBeAppliedIsADeadLetter() {
-    feed(Shape.Content.UPDATES, List.of("name"), "hudi: lake, key: [n]");
-    send(json("1", "{'name':'1','n':1}"), new Message("1", null));
-
-    assertThat(rows("n")).containsExactly("1");
+    orders("key: [amount]");
+    send(order(1, 1, 1), erase(1));
+    assertThat(rows("amount")).containsExactly("1");
     assertThat(rig.deadLetters()).extracting(DeadLetter::reason).containsExactly(Reason.QUERY);
   }
 

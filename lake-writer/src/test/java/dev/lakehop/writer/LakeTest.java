@@ -12,7 +12,9 @@ import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
+import dev.lakehop.writer.files.Io;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -165,5 +167,24 @@ abstract class LakeTest {
       assertThat(tries).as("tries").isLessThan(1200);
       Pause.of(Duration.ofMillis(100));
     }
+  }
+
+  /** Copies the table, and gives what puts the copy in its place. */
+  Runnable backUp() {
+    File backup = folder.resolve("backup").toFile();
+    Io.run(() -> FileUtils.copyDirectory(lake().toFile(), backup));
+    return () ->
+        Io.run(
+            () -> {
+              FileUtils.deleteDirectory(lake().toFile());
+              FileUtils.copyDirectory(backup, lake().toFile());
+            });
+  }
+
+  /** Makes the next copy of the stage one that runs elsewhere, with a state folder of its own. */
+  void moveElsewhere() {
+    rig.write(
+        "pipeline.yaml",
+        Io.get(() -> Files.readString(folder.resolve("pipeline.yaml"))) + "state: other\n");
   }
 }

@@ -7,8 +7,6 @@ import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Write;
 import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.streaming.stage.StageContext;
-import dev.lakehop.writer.files.Io;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,10 +53,7 @@ class OwnershipTest extends LakeTest {
     rig.produce("$in", List.of(order(1, 1, 1)));
     Runnable replace =
         () -> {
-          // The successor runs elsewhere, with a state folder of its own.
-          rig.write(
-              "pipeline.yaml",
-              Io.get(() -> Files.readString(folder.resolve("pipeline.yaml"))) + "state: other\n");
+          moveElsewhere();
           send(order(2, 1, 1));
         };
 
@@ -106,14 +101,12 @@ class OwnershipTest extends LakeTest {
   void aTableThatIsRestoredOrRemovedIsBroughtUpToDateFromTheTopic() throws IOException {
     pipeline(ORDERS, "", "hudi: lake", "");
     send(order(1, 1, 1));
-    File backup = folder.resolve("backup").toFile();
-    FileUtils.copyDirectory(lake().toFile(), backup);
+    Runnable restore = backUp();
     send(order(2, 1, 1));
     rig.produce("$in", List.of(order(3, 1, 1)));
     rig.crashAfterOutput("store");
 
-    FileUtils.deleteDirectory(lake().toFile());
-    FileUtils.moveDirectory(backup, lake().toFile());
+    restore.run();
     assertThat(faults()).singleElement().asString().contains("the ledger has");
     rig.drain();
     assertThat(rows("id")).containsExactlyInAnyOrder("1", "2", "3");
@@ -160,15 +153,13 @@ class OwnershipTest extends LakeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"hudi", "parquet"})
-  void aTableThatIsRestoredUnderARunningStageLosesNoRow(String kind) throws IOException {
+  void aTableThatIsRestoredUnderARunningStageLosesNoRow(String kind) {
     pipeline(ORDERS, "", kind + ": lake", "");
     send(order(1, 1, 1));
-    File backup = folder.resolve("backup").toFile();
-    FileUtils.copyDirectory(lake().toFile(), backup);
+    Runnable restore = backUp();
     send(order(2, 1, 1));
     RunningStage running = rig.start("store");
-    FileUtils.deleteDirectory(lake().toFile());
-    FileUtils.moveDirectory(backup, lake().toFile());
+    restore.run();
     rig.produce("$in", List.of(order(3, 1, 1)));
     await(running.ended()::isDone);
     assertThatThrownBy(running.ended()::join).hasMessageContaining("was restored or removed");

@@ -3,6 +3,8 @@ package dev.lakehop.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lakehop.lake.sql.ParquetView;
+import dev.lakehop.pipeline.Write;
 import dev.lakehop.streaming.stage.RunningStage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,9 +16,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetTest extends LakeTest {
   /** What a reader that knows nothing of Spark or Lakehop sees. */
@@ -57,7 +63,7 @@ class ParquetTest extends LakeTest {
   }
 
   @Test
-  void aNewColumnIsSeenThoughOlderFilesLackItAndAnotherTypeIsRefused() throws SQLException {
+  void aNewColumnIsSeenThoughOlderFilesLackIt() throws SQLException {
     pipeline("id: int", "", "parquet: lake", "");
     rig.drain();
     assertThat(spark().count()).isZero();
@@ -69,9 +75,67 @@ class ParquetTest extends LakeTest {
         .containsExactlyInAnyOrder("1,null", "2,1");
     assertThat(duckDb("epoch_ms(\"the time\")")).containsExactlyInAnyOrder(null, "1704067201000");
     assertThat(rig.deadLetters()).hasSize(1);
+  }
 
-    pipeline("id: bigint", "", "parquet: lake", "");
-    assertThatThrownBy(rig::drain).hasMessageContaining("column \"id\" is int");
+  @Test
+  void aWiderTypeIsAppliedForEveryReaderAndANarrowerOneRefused() throws SQLException {
+    String to = "parquet: lake, partition_by: [p]";
+    pipeline("id: int, p: int, s: 'struct<a: float>'", "", to, "");
+    send(json(null, "{'id':1,'p':1,'s':{'a':0.5}}"));
+    pipeline(
+        "ID: int, p: int, s: 'struct<a: float, b: array<int>>', d: 'decimal(5,2)'", "", to, "");
+    send(json(null, "{'ID':2,'p':2,'s':{'b':[7,null]},'d':1.25}"));
+    List<Path> before = files(".*parquet");
+
+    pipeline(
+        "id: bigint, p: bigint, s: 'struct<a: double, b: array<bigint>>', d: 'decimal(30,3)'",
+        "",
+        to,
+        "");
+    send(json(null, "{'id':5000000000,'p':2,'d':0.001}"));
+    assertThat(text(spark(), "id", "typeof(id)", "p", "s.a", "s.b[0]", "d"))
+        .containsExactlyInAnyOrder(
+            "1,bigint,1,0.5,null,null",
+            "2,bigint,2,null,7,1.250",
+            "5000000000,bigint,2,null,null,0.001");
+    assertThat(duckDb("id")).containsExactlyInAnyOrder("1", "2", "5000000000");
+    assertThat(files(".*parquet")).containsAll(before).hasSize(3);
+    assertThat(faults()).isEmpty();
+
+    pipeline("id: int, p: bigint", "", to, "");
+    assertThatThrownBy(rig::drain).hasMessageContaining("column \"id\" is bigint");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"007 12", "1.50 1e3 +5 -0 1d NaN"})
+  void aStringPartitionThatLooksLikeANumberKeepsItsSpelling(String spaced) throws SQLException {
+    List<String> regions = List.of(spaced.split(" "));
+    pipeline(ORDERS, "", "parquet: lake, partition_by: [region]", "");
+    send(regions.stream().map(region -> order(1, 1, region, "new", 1)).toList());
+    assertThat(text(spark(), "region")).containsExactlyInAnyOrderElementsOf(regions);
+    assertThat(text(spark().where("region = '" + regions.get(0) + "'"), "id")).hasSize(1);
+    assertThat(duckDb("region")).containsExactlyInAnyOrderElementsOf(regions);
+  }
+
+  @Test
+  void lakehopSqlTellsAnEmptyPartitionValueFromNull() {
+    pipeline("id: int, a: string, b: string", "", "parquet: lake, partition_by: [b, a]", "");
+    send(
+        json(null, "{'id':1,'a':'','b':''}"),
+        json(null, "{'id':2,'a':''}"),
+        json(null, "{'id':3}"),
+        json(null, "{'id':4,'a':'007','b':''}"));
+    Write stage = (Write) rig.pipeline().stage("store");
+    Dataset<Row> rows =
+        ParquetView.of(
+                rig.spark(),
+                stage.to(),
+                () -> Optional.of(StructType.fromDDL("id int, a string, b string")))
+            .orElseThrow();
+    assertThat(text(rows, "*"))
+        .containsExactlyInAnyOrder("1,,", "2,,null", "3,null,null", "4,007,");
+    assertThat(text(rows.where("a = '' AND b IS NULL"), "id")).containsExactly("2");
+    assertThat(faults()).isEmpty();
   }
 
   @Test

@@ -1,10 +1,14 @@
 package dev.lakehop.writer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.testkit.Message;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,5 +89,20 @@ class PartitionTest extends LakeTest {
     assertThat(text(table().where("p > '" + low + "'"), "id")).containsExactly("2");
     assertThat(text(table().where("p < '" + high + "'"), "id")).containsExactly("1");
     assertThat(text(table().where("p IS NULL"), "id")).containsExactly("3");
+  }
+
+  @Test
+  void aPartitionThatWasRemovedByHandIsToldOfAndSwallowsNoRow() throws IOException {
+    pipeline(ORDERS, "", "hudi: lake, partition_by: [region]", "");
+    send(order(1, 1, "a", "new", 1), order(2, 1, "b", "new", 1));
+    Path aside = Files.move(lake().resolve("region=a"), folder.resolve("aside"));
+    send(order(3, 1, "b", "new", 1));
+    assertThat(rig.err()).contains("region=a/.hoodie_partition_metadata is gone");
+    assertThatThrownBy(() -> send(order(4, 1, "a", "new", 1)))
+        .hasMessageContaining("region=a")
+        .hasMessageContaining("is gone");
+    Files.move(aside, lake().resolve("region=a"));
+    rig.drain();
+    assertThat(rows("id")).containsExactlyInAnyOrder("1", "2", "3", "4");
   }
 }

@@ -13,7 +13,6 @@ import dev.lakehop.streaming.topic.TopicRecord;
 import dev.lakehop.streaming.topic.ValueDecoder;
 import dev.lakehop.writer.design.RowPlan;
 import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -67,9 +66,9 @@ public final class ChangeDecoder implements RecordDecoder {
   }
 
   @Override
-  public @Nullable InternalRow decode(TopicRecord record) {
+  public @Nullable Change decode(TopicRecord record) {
     boolean keyed = plan.table().keyed();
-    if (record.isDelete() && envelopes && !(keyed && sharesKey())) {
+    if (record.isDelete() && envelopes && !keyed) {
       // It only repeats the envelope before it, for the topic's compaction.
       return null;
     }
@@ -94,16 +93,11 @@ public final class ChangeDecoder implements RecordDecoder {
     return put(envelope.getStruct(2, width));
   }
 
-  private boolean sharesKey() {
-    return !plan.topic().keyed()
-        || Set.copyOf(plan.topic().key()).equals(Set.copyOf(plan.table().key()));
-  }
-
   private Change erase(TopicRecord record) {
     if (!plan.table().keyed()) {
       throw new BadRecord(Reason.QUERY, "it deletes a key, but the table is only appended to");
     }
-    if (!sharesKey()) {
+    if (plan.topic().keyed() && !plan.sharesKey()) {
       throw new BadRecord(Reason.QUERY, "it deletes by the topic's key, which is not the table's");
     }
     byte[] key = record.key();

@@ -3,6 +3,8 @@ package dev.lakehop.writer.change;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.primitives.Doubles;
+import dev.lakehop.lake.sql.ParquetView;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.deadletter.BadRecord;
@@ -16,6 +18,7 @@ import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Names the Hive-style folder of each row's partition. No value can lead out of the table. */
@@ -32,7 +35,10 @@ final class Folders {
     values = UnsafeProjection.create(Seqs.of(plan.partitionValues()));
   }
 
-  /** The folder below the table's own; empty if the table is not partitioned. */
+  /**
+   * The folder below the table's own; empty if the table is not partitioned. In a Parquet table a
+   * slash and the {@link ParquetView#emptyMark}s for the names of its files follow.
+   */
   UTF8String of(InternalRow row) {
     if (plan.partitionValues().isEmpty()) {
       return UTF8String.EMPTY_UTF8;
@@ -43,14 +49,28 @@ final class Folders {
       folder =
           UTF8String.fromString(
               IntStream.range(0, partition.numFields())
-                  .mapToObj(level -> name(partition, level))
-                  .collect(joining("/")));
+                      .mapToObj(level -> name(partition, level))
+                      .collect(joining("/"))
+                  + emptyMarks(partition));
       if (known.size() == MOST_REMEMBERED) {
         known.clear();
       }
       known.put(partition.copy(), folder);
     }
     return folder;
+  }
+
+  private String emptyMarks(UnsafeRow partition) {
+    return !plan.layout().parquet()
+        ? ""
+        : IntStream.range(0, partition.numFields())
+            .filter(
+                level ->
+                    plan.partitionValues().get(level).dataType().equals(DataTypes.StringType)
+                        && !partition.isNullAt(level)
+                        && partition.getUTF8String(level).numBytes() == 0)
+            .mapToObj(ParquetView::emptyMark)
+            .collect(joining("", "/", ""));
   }
 
   private String name(UnsafeRow partition, int level) {
@@ -64,9 +84,11 @@ final class Folders {
     String value = PartitionPathEncodeUtils.escapePartitionValue(text.toString());
     String label = PartitionPathEncodeUtils.escapePathName(plan.table().storedName(column));
     if (plan.layout().parquet()) {
-      boolean readAsNull =
-          text.toString().matches("(?i)null|" + PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH);
-      value = readAsNull ? escapeFirst(value) : value;
+      boolean string = plan.partitionValues().get(level).dataType().equals(DataTypes.StringType);
+      value =
+          string && isMisread(text.toString()) && value.equals(text.toString())
+              ? escapeFirst(value)
+              : value;
       label = label.startsWith(".") ? escapeFirst(label) : label;
     }
     String name = label + "=" + value;
@@ -77,6 +99,15 @@ final class Folders {
               .formatted(column, LONGEST_NAME));
     }
     return name;
+  }
+
+  /**
+   * Whether a reader that guesses types would take the string for null, or for a number spelled
+   * otherwise.
+   */
+  private static boolean isMisread(String text) {
+    return text.matches("(?i)null|" + PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)
+        || (Doubles.tryParse(text.trim()) != null && !text.matches("0|-?[1-9]\\d{0,17}"));
   }
 
   private static String escapeFirst(String text) {

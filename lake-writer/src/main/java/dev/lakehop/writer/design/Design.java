@@ -66,6 +66,7 @@ public final class Design {
       deleteWhen = Optional.empty();
     }
     requireDistinct("to.key", key);
+    requireKeyOfUpdates();
     requireDistinct(PARTITION_BY, layout.partitionColumns());
     if (layout.parquet() && partitions.size() == wanted.size()) {
       throw stage.mistake(PARTITION_BY, "it names every column, which leaves none for the files");
@@ -96,28 +97,7 @@ public final class Design {
         .flatMap(List::stream)
         .filter(name -> !name.isEmpty())
         .forEach(name -> Evolution.requireSameSpelling(name, old.declared(), wanted));
-    TableColumns next = evolve(old.declared(), old.stored());
-    if (layout.parquet()) {
-      requireReadable(old.declared(), next.declared());
-    }
-    return next;
-  }
-
-  /** Parquet files are never rewritten, and Spark cannot read a column of two types. */
-  private void requireReadable(StructType old, StructType next) {
-    for (int i = 0; i < old.size(); i++) {
-      StructField field = next.apply(i);
-      if (Evolution.widens(old.apply(i).dataType(), field.dataType())
-          && !layout.partitionColumns().contains(field.name())) {
-        throw new LakehopException(
-            ("column \"%s\" is %s in the table's files, which readers could not combine with files"
-                    + " of %s. Declare it as it was, or write to a new path")
-                .formatted(
-                    field.name(),
-                    old.apply(i).dataType().simpleString(),
-                    field.dataType().simpleString()));
-      }
-    }
+    return evolve(old.declared(), old.stored());
   }
 
   private TableColumns evolve(StructType declared, StructType stored) {
@@ -229,6 +209,22 @@ public final class Design {
   private void requireKey(String entry) {
     if (!keyed) {
       throw stage.mistake("to." + entry, entry + " needs a key, in the topic or under \"to\"");
+    }
+  }
+
+  /**
+   * Under another key, one row's changes could not find the row that they replace, and the changes
+   * of two rows that hand a key over would arrive in no order.
+   */
+  private void requireKeyOfUpdates() {
+    boolean updates =
+        topic.content() == Shape.Content.UPDATES || topic.content() == Shape.Content.DEBEZIUM;
+    if (keyed && updates && topic.keyed() && !Set.copyOf(key).equals(Set.copyOf(topic.key()))) {
+      throw stage.mistake(
+          "to.key",
+          ("topic \"%s\" updates and deletes rows by the key %s, so a table with the key %s would keep rows that are gone."
+                  + " Leave \"key\" out, or change the key in the stage that fills the topic")
+              .formatted(stage.from().topic(), topic.key(), key));
     }
   }
 

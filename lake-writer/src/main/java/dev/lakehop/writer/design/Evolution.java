@@ -1,7 +1,10 @@
 package dev.lakehop.writer.design;
 
+import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.codec.Kind;
+import dev.lakehop.streaming.spark.Seqs;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +12,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -128,22 +134,36 @@ public final class Evolution {
         : !old.equals(now);
   }
 
-  /** The later type with the earlier one's scalars, which is how earlier files can be read. */
-  public static DataType unwidened(DataType old, DataType now) {
-    if (old instanceof StructType from && now instanceof StructType to) {
-      StructField[] fields = to.fields().clone();
-      for (int i = 0; i < from.size(); i++) {
-        DataType type = unwidened(from.apply(i).dataType(), fields[i].dataType());
-        fields[i] = DataTypes.createStructField(fields[i].name(), type, true);
+  /**
+   * The type with the scalars of an earlier or later form of it, as far as that has them. Fields
+   * are only ever added at the end, so they are matched by their places.
+   */
+  public static DataType withScalars(DataType type, DataType other) {
+    if (type instanceof StructType struct && other instanceof StructType model) {
+      StructField[] fields = struct.fields().clone();
+      for (int i = 0; i < Math.min(fields.length, model.size()); i++) {
+        DataType inner = withScalars(fields[i].dataType(), model.apply(i).dataType());
+        fields[i] = DataTypes.createStructField(fields[i].name(), inner, true);
       }
       return new StructType(fields);
     }
-    if (old instanceof ArrayType from && now instanceof ArrayType to) {
-      return DataTypes.createArrayType(unwidened(from.elementType(), to.elementType()));
+    if (type instanceof ArrayType array && other instanceof ArrayType model) {
+      return DataTypes.createArrayType(withScalars(array.elementType(), model.elementType()));
     }
-    return (old instanceof MapType from && now instanceof MapType to)
-        ? DataTypes.createMapType(from.keyType(), unwidened(from.valueType(), to.valueType()))
-        : old;
+    return (type instanceof MapType map && other instanceof MapType model)
+        ? DataTypes.createMapType(model.keyType(), withScalars(map.valueType(), model.valueType()))
+        : other;
+  }
+
+  /** From a row of one form to the same row with wider types, without so many leading columns. */
+  public static UnsafeProjection widening(StructType from, StructType to, int skipped) {
+    List<Expression> cells = new ArrayList<>();
+    for (int i = skipped; i < to.size(); i++) {
+      Expression cell = new BoundReference(i, from.apply(i).dataType(), true);
+      DataType type = to.apply(i).dataType();
+      cells.add(type.equals(cell.dataType()) ? cell : TableColumns.convert(cell, type));
+    }
+    return UnsafeProjection.create(Seqs.of(cells));
   }
 
   /** Arranges a topic's value as the table has it: fields by name, and null for those it lacks. */

@@ -5,6 +5,7 @@ import dev.lakehop.streaming.codec.Shape;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
@@ -23,4 +24,9 @@ public record RowPlan(
     List<Expression> cells,
     List<Expression> partitionValues,
     @Nullable Expression deleteWhen)
-    implements Serializable {}
+    implements Serializable {
+  /** Whether the table's key is the topic's. */
+  public boolean sharesKey() {
+    return topic.keyed() && Set.copyOf(topic.key()).equals(Set.copyOf(table.key()));
+  }
+}

@@ -10,6 +10,7 @@ import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's rows to a stream as a Parquet file. */
@@ -47,7 +48,7 @@ public final class ParquetFile implements RowFile {
   }
 
   @Override
-  public void write(InternalRow leading, InternalRow row) throws IOException {
+  public void write(InternalRow leading, UnsafeRow row) throws IOException {
     if (group == null) {
       group = new RowGroup(schema, constants);
     }

@@ -1,6 +1,7 @@
 package dev.lakehop.writer.files;
 
 import java.io.Serializable;
+import java.util.Map;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
@@ -8,6 +9,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  *
  * @param fileBytes the size at which a file is full
  * @param legacy whether decimals and lists take the form that Hudi's Avro reader knows
+ * @param properties Parquet's own
  */
 public record ParquetFormat(
     CompressionCodecName codec,
@@ -15,8 +17,10 @@ public record ParquetFormat(
     long rowGroupBytes,
     int pageBytes,
     boolean dictionary,
-    boolean legacy)
+    boolean legacy,
+    Map<String, String> properties)
     implements Serializable {
   public static final ParquetFormat DEFAULT =
-      new ParquetFormat(CompressionCodecName.ZSTD, 128L << 20, 16L << 20, 1 << 20, true, false);
+      new ParquetFormat(
+          CompressionCodecName.ZSTD, 128L << 20, 16L << 20, 1 << 20, true, false, Map.of());
 }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
@@ -47,6 +48,7 @@ public final class ParquetSchema {
     settings.setBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), format.legacy());
     settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
     settings.setBoolean(SQLConf.PARQUET_FIELD_ID_WRITE_ENABLED().key(), false);
+    format.properties().forEach(settings::set);
     settings.setIfUnset("parquet.compression.codec.zstd.level", "1");
     // Spark otherwise refuses dates before 1582.
     sql.setConfString(SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key(), "CORRECTED");
@@ -59,8 +61,18 @@ public final class ParquetSchema {
         ParquetProperties.builder()
             .withPageSize(format.pageBytes())
             .withMinRowCountForPageSizeCheck(10)
+            .withPageRowCountLimit(
+                settings.getInt(
+                    ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT,
+                    ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT))
             .withDictionaryEncoding(format.dictionary());
     unique.forEach(column -> builder.withDictionaryEncoding(column, false));
+    settings
+        .getPropsWithPrefix(ParquetOutputFormat.BLOOM_FILTER_EXPECTED_NDV + "#")
+        .forEach((column, values) -> builder.withBloomFilterNDV(column, Long.parseLong(values)));
+    settings
+        .getPropsWithPrefix(ParquetOutputFormat.BLOOM_FILTER_ENABLED + "#")
+        .forEach((column, on) -> builder.withBloomFilterEnabled(column, Boolean.parseBoolean(on)));
     properties = builder.build();
     compressor = new CodecFactory(settings, format.pageBytes()).getCompressor(format.codec());
   }

@@ -1,34 +1,46 @@
 package dev.lakehop.writer.files;
 
+import com.google.common.primitives.Longs;
 import dev.lakehop.streaming.codec.Kind;
+import java.io.IOException;
+import java.util.BitSet;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Hands one nullable top-level value of each row to Parquet's writer of its column. */
+/**
+ * Gathers a page of one top-level column's values, as Parquet's plain encoding spells them.
+ * Parquet's own writer encodes each value as it comes, and so has every column's dictionary in the
+ * cache by turns.
+ */
 final class PlainColumn {
   private final int ordinal;
   private final DataType type;
   private final Kind kind;
-  private final PrimitiveTypeName physical;
-  private final ColumnWriter out;
-  private final byte[] fixed;
+  private final PrimitiveType physical;
+  private final ColumnPages pages;
+  private final Values values = new Values();
+  private final BitSet nulls = new BitSet();
+  private Statistics<?> statistics;
+  private int rows;
+  private long least = Long.MAX_VALUE;
+  private long most = Long.MIN_VALUE;
 
-  PlainColumn(int ordinal, DataType type, ColumnDescriptor column, ColumnWriteStore columns) {
+  PlainColumn(int ordinal, DataType type, ColumnDescriptor column, ColumnPages pages) {
     this.ordinal = ordinal;
     this.type = type;
+    this.pages = pages;
     kind = Kind.of(type);
-    physical = column.getPrimitiveType().getPrimitiveTypeName();
-    out = columns.getColumnWriter(column);
-    fixed = new byte[column.getPrimitiveType().getTypeLength()];
+    physical = column.getPrimitiveType();
+    statistics = Statistics.createStats(physical);
   }
 
   static boolean takes(DataType type) {
@@ -37,45 +49,108 @@ final class PlainColumn {
         : !Kind.of(type).isNested();
   }
 
-  void write(InternalRow row) {
+  void write(InternalRow row) throws IOException {
     if (row.isNullAt(ordinal)) {
-      out.writeNull(0, 0);
-      return;
+      nulls.set(rows);
+    } else {
+      add(row);
     }
+    if (pages.isFull(++rows, values)) {
+      endPage();
+    }
+  }
+
+  private void add(InternalRow row) {
     switch (kind) {
-      case STRING -> out.write(view(row.getUTF8String(ordinal)), 0, 1);
-      case LONG, TIMESTAMP, TIMESTAMP_NTZ -> out.write(row.getLong(ordinal), 0, 1);
-      case INT, DATE -> out.write(row.getInt(ordinal), 0, 1);
-      case SHORT -> out.write(row.getShort(ordinal), 0, 1);
-      case BYTE -> out.write(row.getByte(ordinal), 0, 1);
-      case BOOLEAN -> out.write(row.getBoolean(ordinal), 0, 1);
-      case FLOAT -> out.write(row.getFloat(ordinal), 0, 1);
-      case DOUBLE -> out.write(row.getDouble(ordinal), 0, 1);
-      case BINARY -> out.write(Binary.fromReusedByteArray(row.getBinary(ordinal)), 0, 1);
-      case DECIMAL -> writeDecimal(row);
+      case STRING, BINARY -> addBytes(row);
+      case LONG, TIMESTAMP, TIMESTAMP_NTZ -> addWhole(row.getLong(ordinal));
+      case INT, DATE -> addWhole(row.getInt(ordinal));
+      case SHORT -> addWhole(row.getShort(ordinal));
+      case BYTE -> addWhole(row.getByte(ordinal));
+      case BOOLEAN -> addWhole(row.getBoolean(ordinal) ? 1 : 0);
+      // Only the unsafe rows have decimals, and hold these unscaled.
+      case DECIMAL -> addWhole(((UnsafeRow) row).getLong(ordinal));
+      case FLOAT -> {
+        statistics.updateStats(row.getFloat(ordinal));
+        values.add(Float.floatToIntBits(row.getFloat(ordinal)), Float.BYTES);
+      }
+      case DOUBLE -> {
+        statistics.updateStats(row.getDouble(ordinal));
+        values.add(Double.doubleToLongBits(row.getDouble(ordinal)), Double.BYTES);
+      }
       case ARRAY, MAP, STRUCT -> throw new IllegalArgumentException(type.simpleString());
     }
   }
 
-  private static Binary view(UTF8String text) {
-    return text.getBaseObject() instanceof byte[] array
-        ? Binary.fromReusedByteArray(
-            array, (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), text.numBytes())
-        : Binary.fromReusedByteArray(text.getBytes());
+  private void addBytes(InternalRow row) {
+    if (row instanceof UnsafeRow unsafe) {
+      long offsetAndSize = unsafe.getLong(ordinal);
+      values.add(
+          unsafe.getBaseObject(),
+          unsafe.getBaseOffset() + (offsetAndSize >> Integer.SIZE),
+          (int) offsetAndSize);
+    } else {
+      UTF8String text = row.getUTF8String(ordinal);
+      values.add(text.getBaseObject(), text.getBaseOffset(), text.numBytes());
+    }
   }
 
-  private void writeDecimal(InternalRow row) {
-    DecimalType decimal = (DecimalType) type;
-    long unscaled = row.getDecimal(ordinal, decimal.precision(), decimal.scale()).toUnscaledLong();
-    if (physical == PrimitiveTypeName.INT32) {
-      out.write((int) unscaled, 0, 1);
-    } else if (physical == PrimitiveTypeName.INT64) {
-      out.write(unscaled, 0, 1);
-    } else {
-      for (int i = fixed.length - 1; i >= 0; i--, unscaled >>= Byte.SIZE) {
-        fixed[i] = (byte) unscaled;
-      }
-      out.write(Binary.fromReusedByteArray(fixed), 0, 1);
+  private void addWhole(long value) {
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+    switch (physical.getPrimitiveTypeName()) {
+      case INT64 -> values.add(value, Long.BYTES);
+      case FIXED_LEN_BYTE_ARRAY -> values.add(highestFirst(value), physical.getTypeLength());
+      default -> values.add(value, Integer.BYTES);
+    }
+  }
+
+  private long highestFirst(long value) {
+    return Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * physical.getTypeLength()));
+  }
+
+  /** About how much it has taken so far. */
+  long bytes() {
+    return values.bytes() + pages.bytes();
+  }
+
+  void finish() throws IOException {
+    if (rows > 0) {
+      endPage();
+    }
+    pages.finish();
+  }
+
+  private void endPage() throws IOException {
+    if (least <= most) {
+      note(least);
+      note(most);
+    } else if (physical.getPrimitiveTypeName() == PrimitiveTypeName.BINARY) {
+      values
+          .extremes()
+          .forEach(bytes -> statistics.updateStats(Binary.fromConstantByteArray(bytes)));
+    }
+    statistics.incrementNumNulls(rows - values.size());
+    pages.write(rows, nulls, values, statistics);
+    statistics = Statistics.createStats(physical);
+    values.truncate(0);
+    nulls.clear();
+    rows = 0;
+    least = Long.MAX_VALUE;
+    most = Long.MIN_VALUE;
+  }
+
+  private void note(long value) {
+    switch (physical.getPrimitiveTypeName()) {
+      case INT64 -> statistics.updateStats(value);
+      case INT32 -> statistics.updateStats((int) value);
+      case BOOLEAN -> statistics.updateStats(value != 0);
+      default ->
+          statistics.updateStats(
+              Binary.fromConstantByteArray(
+                  Longs.toByteArray(value),
+                  Long.BYTES - physical.getTypeLength(),
+                  physical.getTypeLength()));
     }
   }
 }

@@ -1,48 +1,45 @@
 package dev.lakehop.writer.hudi;
 
-import dev.lakehop.lake.table.ExportCursor;
-import dev.lakehop.pipeline.Export;
-import dev.lakehop.streaming.metrics.Sampled;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.writer.files.Io;
+import dev.lakehop.writer.inventory.GroupId;
 import dev.lakehop.writer.inventory.Inventory;
 import dev.lakehop.writer.publish.Publication;
 import dev.lakehop.writer.publish.Publisher;
 import dev.lakehop.writer.publish.TableFolder;
-import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import org.apache.hudi.client.timeline.TimelineArchivers;
-import org.apache.hudi.common.engine.HoodieEngineContext;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.avro.model.HoodieCleanerPlan;
+import org.apache.hudi.common.HoodieCleanStat;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
-import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieAvroPayload;
+import org.apache.hudi.common.model.HoodieCleaningPolicy;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.CleanerUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.table.HoodieSparkTable;
 
 /**
- * Has Hudi's own cleaner and archiver remove old files and commits, but none that a query may still
- * be reading or that an exporter has yet to send.
+ * Removes old files and archives old commits, but none that a query may still be reading or that an
+ * exporter has yet to send. Hudi's own cleaner and archiver would act at once, also in a copy of
+ * the stage that has been replaced, so Hudi only plans and the work is a publication.
  */
 final class Cleaning {
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
   private static final Duration LONGEST_QUERY = Duration.ofMinutes(30);
-  private static final Duration LONGEST_HOLD = Duration.ofHours(24);
-  private static final int MOST_COMMITS_HELD = 20_000;
 
-  private final StageContext context;
+  private final ExportHold exports;
   private final TableFolder folder;
   private final HudiOptions options;
   private final Timeline timeline;
@@ -58,17 +55,13 @@ final class Cleaning {
       Timeline timeline,
       Inventory inventory,
       Publisher publisher) {
-    this.context = context;
+
     this.folder = folder;
     this.options = options;
     this.timeline = timeline;
     this.inventory = inventory;
     this.publisher = publisher;
-    Sampled<Double> held = new Sampled<>(Double.NaN, Duration.ofSeconds(30), this::holdUsed);
-    Gauge.builder("lakehop.cleaner.hold.ratio", held::get)
-        .description("How much the slowest export has used of what cleaning holds back for it")
-        .tags(context.tags())
-        .register(context.around().meters());
+    exports = new ExportHold(context, folder);
   }
 
   /** A stage that has been idle for long looks less and less often. */
@@ -79,7 +72,8 @@ final class Cleaning {
     }
     // A query takes longer on a larger table, and needs the files that it began with.
     Duration query = Duration.ofSeconds(15 + inventory.rows() / 100_000);
-    return chore(Collections.min(List.of(query, LONGEST_QUERY)));
+    return chore(Collections.min(List.of(query, LONGEST_QUERY)))
+        .map(chore -> options.retention().inline() ? chore.inline() : chore);
   }
 
   /** At the end of a drain nothing comes later, so only the count of commits spares files. */
@@ -89,7 +83,7 @@ final class Cleaning {
 
   private Optional<Chore> chore(Duration spared) {
     lastTry = System.nanoTime();
-    if (timeline.activeCommits() <= options.mostActiveCommits()) {
+    if (timeline.activeCommits() <= options.retention().mostActive()) {
       return Optional.empty();
     }
     timeline.requireOnlyOwn();
@@ -104,49 +98,31 @@ final class Cleaning {
       publisher.publish(publication);
       savedThrough = through;
     }
-    Duration kept = Collections.max(List.of(spared, options.timeRetained()));
+    Duration kept = Collections.max(List.of(spared, options.retention().time()));
     String keepFrom = Collections.min(List.of(through, Clock.spell(Instant.now().minus(kept))));
+    Publication publication = publisher.begin();
     return Optional.of(
         () -> {
-          String exported = exported();
-          if (options.cleans()) {
-            table(keepFrom, exported).ifPresent(this::clean);
-          }
-          table(keepFrom, exported).ifPresent(this::archive);
-          return () -> {};
+          table(keepFrom, exports.from()).ifPresent(table -> stage(table, publication));
+          return () -> publication.isEmpty() ? Optional.empty() : Optional.of(decide(publication));
         });
   }
 
-  /** The completion time from which the slowest exporter needs the table's history. */
-  private String exported() {
-    return Collections.max(
-        List.of(slowestExport(), Clock.spell(Instant.now().minus(LONGEST_HOLD))));
+  private Chore decide(Publication publication) {
+    Runnable moves = publisher.decide(publication);
+    return () -> {
+      moves.run();
+      return Optional::empty;
+    };
   }
 
-  private String slowestExport() {
-    return context.pipeline().stages(Export.class).stream()
-        .filter(export -> export.table().equals(folder.location()))
-        .map(export -> context.notesOf(export).get(ExportCursor.NOTE, ExportCursor.class))
-        .map(cursor -> cursor.map(ExportCursor::completed).orElse(""))
-        .min(Comparator.naturalOrder())
-        .orElse(Clock.spell(Instant.now()));
-  }
-
-  /** The share of the longest hold, in time or in commits, that unsent commits take up. */
-  private double holdUsed() {
-    String slowest = slowestExport();
-    List<String> unsent =
-        History.completed(History.client(folder)).getInstants().stream()
-            .map(HoodieInstant::getCompletionTime)
-            .filter(completed -> completed.compareTo(slowest) > 0)
-            .toList();
-    if (unsent.isEmpty()) {
-      return 0;
+  private void stage(HoodieSparkTable<HoodieAvroPayload> table, Publication publication) {
+    if (options.retention().cleans()) {
+      table
+          .createCleanerPlan(table.getContext(), Option.empty())
+          .ifPresent(plan -> clean(plan, publication));
     }
-    Duration waited = Duration.between(Clock.parse(Collections.min(unsent)), Instant.now());
-    return Math.max(
-        (double) waited.toSeconds() / LONGEST_HOLD.toSeconds(),
-        (double) unsent.size() / MOST_COMMITS_HELD);
+    Io.run(() -> new Archive(folder, table, publication).stage());
   }
 
   /** Hudi retains by count, so the count is worked out on the very timeline that it will see. */
@@ -155,13 +131,14 @@ final class Cleaning {
     List<HoodieInstant> commits = History.completed(client).getInstants();
     int retained =
         Math.max(
-            Math.max(options.commitsRetained(), needed(commits, keepFrom)),
-            Math.min(MOST_COMMITS_HELD, needed(commits, exported)));
+            Math.max(options.retention().commits(), needed(commits, keepFrom)),
+            Math.min(ExportHold.MOST_COMMITS_HELD, needed(commits, exported)));
     if (retained >= commits.size()) {
       return Optional.empty();
     }
-    int least = Math.max(options.leastActiveCommits(), retained + 2);
+    int least = Math.max(options.retention().leastActive(), retained + 2);
     Properties settings = new Properties();
+    settings.putAll(options.forHudi());
     settings.putAll(
         Map.of(
             "hoodie.table.name",
@@ -170,11 +147,6 @@ final class Cleaning {
             "false",
             "hoodie.embed.timeline.server",
             "false",
-            "hoodie.write.markers.type",
-            "DIRECT",
-            // With any other strategy the archiver keeps commits for Hudi's own compaction.
-            "hoodie.compact.inline.trigger.strategy",
-            "TIME_ELAPSED",
             "hoodie.clean.commits.retained",
             String.valueOf(retained),
             "hoodie.keep.min.commits",
@@ -200,41 +172,28 @@ final class Cleaning {
         .orElse(1);
   }
 
-  private void clean(HoodieSparkTable<HoodieAvroPayload> table) {
-    HoodieEngineContext engine = table.getContext();
-    // A cleaning that a crash left open is finished before another is planned.
-    if (table.getCleanTimeline().filterInflightsAndRequested().empty()) {
-      table
-          .createCleanerPlan(engine, Option.empty())
-          .ifPresent(
-              plan ->
-                  table
-                      .getActiveTimeline()
-                      .saveToCleanRequested(
-                          table
-                              .getMetaClient()
-                              .createNewInstant(
-                                  HoodieInstant.State.REQUESTED,
-                                  HoodieTimeline.CLEAN_ACTION,
-                                  timeline.clock().next()),
-                          Option.of(plan)));
-      table.getMetaClient().reloadActiveTimeline();
-    }
-    table.clean(engine, null);
-  }
-
-  private void archive(HoodieSparkTable<HoodieAvroPayload> table) {
-    HoodieTableMetaClient client = table.getMetaClient();
-    Io.run(
-        () ->
-            TimelineArchivers.getInstance(
-                    client.getTimelineLayoutVersion(), table.getConfig(), table)
-                .archiveIfRequired(table.getContext(), false));
-    client.reloadActiveTimeline();
-    String first = History.completed(client).firstInstant().get().requestedTime();
-    String changes = folder.own(HudiTable.CHANGES);
-    folder.list(changes).stream()
-        .filter(log -> FSUtils.getCommitTime(log).compareTo(first) < 0)
-        .forEach(log -> folder.delete(changes + "/" + log));
+  private void clean(HoodieCleanerPlan plan, Publication publication) {
+    List<HoodieCleanStat> partitions = new ArrayList<>();
+    plan.getFilePathsToBeDeletedPerPartition()
+        .forEach(
+            (partition, files) -> {
+              List<String> names =
+                  files.stream().map(file -> new Path(file.getFilePath()).getName()).toList();
+              names.forEach(name -> publication.remove(GroupId.path(partition, name)));
+              partitions.add(
+                  new HoodieCleanStat(
+                      HoodieCleaningPolicy.KEEP_LATEST_COMMITS,
+                      partition,
+                      names,
+                      names,
+                      List.of(),
+                      plan.getEarliestInstantToRetain().getTimestamp(),
+                      plan.getLastCompletedCommitTimestamp()));
+            });
+    timeline.addCleaning(
+        publication,
+        plan,
+        CleanerUtils.convertCleanMetadata(
+            timeline.clock().next(), Option.empty(), partitions, plan.getExtraMetadata()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.lakehop.writer.hudi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.streaming.ledger.Json;
@@ -14,17 +13,13 @@ import dev.lakehop.writer.inventory.GroupWrite;
 import dev.lakehop.writer.inventory.Inventory;
 import dev.lakehop.writer.inventory.Tally;
 import dev.lakehop.writer.publish.Publication;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
-import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
@@ -35,6 +30,7 @@ final class Commits {
   private final TaskSettings tasks;
   private final Timeline timeline;
   private final Inventory inventory;
+  private final Partitions partitions;
   private final Head start;
   private final Schema schema;
   private final String schemaOfFiles;
@@ -42,7 +38,13 @@ final class Commits {
 
   /** For as long as the table has the head's columns. */
   Commits(
-      HudiOptions options, TaskSettings tasks, Timeline timeline, Inventory inventory, Head head) {
+      HudiOptions options,
+      TaskSettings tasks,
+      Timeline timeline,
+      Inventory inventory,
+      Partitions partitions,
+      Head head) {
+    this.partitions = partitions;
     this.options = options;
     this.tasks = tasks;
     this.timeline = timeline;
@@ -107,7 +109,7 @@ final class Commits {
       List<String> changeFiles) {
     List<GroupWrite> writes = files.stream().map(GroupWrite.Staged::write).toList();
     files.forEach(file -> publication.addFile(file.path(), file.write().file().path()));
-    markPartitions(publication, writes);
+    partitions.admit(publication, writes, start.layout().partitions().size());
     HoodieCommitMetadata commit = new HoodieCommitMetadata();
     writes.forEach(write -> commit.addWriteStat(write.group().folder(), statistics(write)));
     inventory.add(writes, deletes);
@@ -120,6 +122,7 @@ final class Commits {
             all.deleted(),
             inventory.rows(),
             changeFiles);
+    options.forCommits().forEach(commit::addMetadata);
     commit.addMetadata(HoodieCommitMetadata.SCHEMA_KEY, schema());
     commit.addMetadata(OwnCommit.ENTRY, own.json());
     commit.addMetadata(
@@ -127,23 +130,6 @@ final class Commits {
         Json.write(
             new WriterCommit(WriterCommit.FORMAT, start.layout(), position, writes, deletes)));
     return commit;
-  }
-
-  /** Hudi's readers know a partition by this file. */
-  private void markPartitions(Publication publication, List<GroupWrite> writes) {
-    Set<String> known =
-        inventory.groups().stream()
-            .map(g -> g.id().folder())
-            .collect(Collectors.toCollection(HashSet::new));
-    for (GroupWrite write : writes) {
-      if (known.add(write.group().folder())) {
-        publication.addRecord(
-            write.group().path(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX),
-            "commitTime=%s\npartitionDepth=%d\n"
-                .formatted(write.file().instant(), start.layout().partitions().size())
-                .getBytes(UTF_8));
-      }
-    }
   }
 
   private HoodieWriteStat statistics(GroupWrite write) {

@@ -2,16 +2,12 @@ package dev.lakehop.writer.hudi;
 
 import dev.lakehop.writer.inventory.FileGroup;
 import dev.lakehop.writer.inventory.Inventory;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 
 /** Which file groups are worth compacting, weighing readers' time against the writer's. */
 final class CompactionRule {
   private static final long TRIFLE = 10_000;
-
-  /** Readers look the commit of each log up, which is slow once it lies deep in the archive. */
-  private static final Duration OLDEST_LOG = Duration.ofMinutes(30);
 
   /** How hard the stage is working. */
   enum Pace {
@@ -21,11 +17,15 @@ final class CompactionRule {
   }
 
   private final Inventory inventory;
-  private final HudiOptions options;
+  private final HudiOptions.Compacting options;
 
-  CompactionRule(Inventory inventory, HudiOptions options) {
+  CompactionRule(Inventory inventory, HudiOptions.Compacting options) {
     this.inventory = inventory;
     this.options = options;
+  }
+
+  boolean inline() {
+    return options.inline();
   }
 
   long logEntries() {
@@ -45,7 +45,7 @@ final class CompactionRule {
         groups.stream()
             .map(group -> group.logs().get(group.logs().size() - 1).instant())
             .max(Comparator.naturalOrder())
-            .map(newest -> Clock.spell(Clock.parse(newest).minus(OLDEST_LOG)))
+            .map(newest -> Clock.spell(Clock.parse(newest).minus(options.oldestLog())))
             .orElse("");
     return groups.stream()
         .filter(

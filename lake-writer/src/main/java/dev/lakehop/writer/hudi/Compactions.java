@@ -106,6 +106,7 @@ final class Compactions {
       return () -> {
         commits.compacted(publication, plan.instant(), files);
         publisher.publish(publication);
+        return Optional.empty();
       };
     };
   }

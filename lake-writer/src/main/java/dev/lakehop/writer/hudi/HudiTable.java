@@ -47,6 +47,7 @@ public final class HudiTable implements LakeTable {
   private final TaskSettings tasks;
   private final Timeline timeline;
   private final Inventory inventory;
+  private final Partitions partitions;
   private final Shards shards;
   private final Upkeep upkeep;
   private @Nullable Commits commits;
@@ -64,6 +65,8 @@ public final class HudiTable implements LakeTable {
     Optional<History> history = History.of(folder);
     history.ifPresent(timeline::resume);
     inventory = history.map(History::inventory).orElse(new Inventory(List.of(), List.of()));
+    partitions = new Partitions(folder, inventory);
+    partitions.firstGone().ifPresent(context::say);
     shards = new Shards(inventory);
     Compactions compactions = new Compactions(tasks, timeline, inventory, publisher);
     history.ifPresent(found -> compactions.resume(found.table()));
@@ -71,7 +74,7 @@ public final class HudiTable implements LakeTable {
         new Upkeep(
             context,
             compactions,
-            new CompactionRule(inventory, options),
+            new CompactionRule(inventory, options.compacting()),
             new Cleaning(context, folder, options, timeline, inventory, publisher));
     commits = history.map(found -> commitsFor(found.head())).orElse(null);
     shownSchema =
@@ -83,7 +86,7 @@ public final class HudiTable implements LakeTable {
   }
 
   private Commits commitsFor(Head head) {
-    return new Commits(options, tasks, timeline, inventory, head);
+    return new Commits(options, tasks, timeline, inventory, partitions, head);
   }
 
   @Override

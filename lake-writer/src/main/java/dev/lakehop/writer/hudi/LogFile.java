@@ -28,6 +28,7 @@ import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +63,7 @@ final class LogFile implements RowFile {
   }
 
   @Override
-  public void write(InternalRow leading, InternalRow row) throws IOException {
+  public void write(InternalRow leading, UnsafeRow row) throws IOException {
     if (block == null) {
       block = blocks.apply(content);
     }

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.lakehop.lake.table.ParquetRows;
 import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.lake.table.TableFile;
-import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.writer.design.Evolution;
 import dev.lakehop.writer.files.ParquetFile;
 import dev.lakehop.writer.files.ParquetSchema;
@@ -23,10 +22,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -99,7 +95,7 @@ final class Merge {
       return List.of();
     }
     StructType readable =
-        (StructType) Evolution.unwidened(earlier.inFiles(), writing.columns().inFiles());
+        (StructType) Evolution.withScalars(writing.columns().inFiles(), earlier.inFiles());
     List<List<FileGroup>> shares =
         Stream.<List<FileGroup>>generate(ArrayList::new)
             .limit(Math.min(tasks, groups.size()))
@@ -114,7 +110,9 @@ final class Merge {
         .flatMap(
             share -> {
               ParquetSchema schema = writing.schema();
-              UnsafeProjection convert = conversion(writing, readable);
+              UnsafeProjection convert =
+                  Evolution.widening(
+                      readable, writing.columns().inFiles(), TableColumns.META.size());
               List<GroupWrite.Staged> written = new ArrayList<>();
               for (FileGroup group : share) {
                 written.add(rewrite(writing, schema, readable, convert, group));
@@ -145,17 +143,5 @@ final class Merge {
             row -> base.write(row, convert.apply(row)));
     DataFile file = new DataFile(group.id().path(name), writing.instant(), base.finish(), rows);
     return new GroupWrite.Staged(new GroupWrite(group.id(), file, Tally.NONE), staged);
-  }
-
-  /** From a row as it is read to the table's own columns, as they are to be written. */
-  private static UnsafeProjection conversion(Writing writing, StructType readable) {
-    StructType form = writing.columns().inFiles();
-    List<Expression> cells = new ArrayList<>();
-    for (int i = TableColumns.META.size(); i < form.size(); i++) {
-      Expression cell = new BoundReference(i, readable.apply(i).dataType(), true);
-      DataType type = form.apply(i).dataType();
-      cells.add(type.equals(cell.dataType()) ? cell : TableColumns.convert(cell, type));
-    }
-    return UnsafeProjection.create(Seqs.of(cells));
   }
 }

@@ -11,9 +11,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hudi.avro.model.HoodieCleanMetadata;
+import org.apache.hudi.avro.model.HoodieCleanerPlan;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieInstant.State;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.versioning.v2.CommitMetadataSerDeV2;
 import org.apache.hudi.common.table.timeline.versioning.v2.InstantFileNameGeneratorV2;
 import org.apache.hudi.common.table.timeline.versioning.v2.InstantGeneratorV2;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds instants to a table's timeline as parts of publications, and notices those of others. */
 final class Timeline {
-  private static final String FOLDER = ".hoodie/timeline";
+  static final String FOLDER = ".hoodie/timeline";
   private static final Pattern COMMIT = Pattern.compile("(\\d+)_\\d+\\.(delta|replace)?commit");
 
   private final TableFolder folder;
@@ -90,6 +93,22 @@ final class Timeline {
   /** Begins an instant. A compaction has a plan, and a commit has none. */
   void begin(Publication publication, String action, String instant, @Nullable Object plan) {
     requireLast();
+    open(publication, action, instant, plan);
+  }
+
+  void complete(
+      Publication publication, String action, String instant, HoodieCommitMetadata commit) {
+    note(close(publication, action, instant, commit));
+  }
+
+  /** Adds a whole cleaning. That is no commit, so any thread may ask. */
+  void addCleaning(Publication publication, HoodieCleanerPlan plan, HoodieCleanMetadata outcome) {
+    open(publication, HoodieTimeline.CLEAN_ACTION, outcome.getStartCleanTime(), plan);
+    close(publication, HoodieTimeline.CLEAN_ACTION, outcome.getStartCleanTime(), outcome);
+  }
+
+  private static void open(
+      Publication publication, String action, String instant, @Nullable Object plan) {
     add(
         publication,
         new InstantGeneratorV2().createNewInstant(State.REQUESTED, action, instant),
@@ -100,12 +119,12 @@ final class Timeline {
         null);
   }
 
-  void complete(
-      Publication publication, String action, String instant, HoodieCommitMetadata commit) {
+  private HoodieInstant close(
+      Publication publication, String action, String instant, Object outcome) {
     HoodieInstant completed =
         new InstantGeneratorV2().createNewInstant(State.COMPLETED, action, instant, clock.next());
-    note(completed);
-    add(publication, completed, commit);
+    add(publication, completed, outcome);
+    return completed;
   }
 
   private static void add(
@@ -118,7 +137,7 @@ final class Timeline {
     publication.addRecord(path(instant), bytes.toByteArray());
   }
 
-  private static String path(HoodieInstant instant) {
+  static String path(HoodieInstant instant) {
     return FOLDER + "/" + new InstantFileNameGeneratorV2().getFileName(instant);
   }
 }

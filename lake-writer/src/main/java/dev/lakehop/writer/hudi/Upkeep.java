@@ -28,7 +28,7 @@ final class Upkeep implements AutoCloseable {
   private final CompactionRule rule;
   private final Cleaning cleaning;
   private final String jobGroup = "upkeep-" + UUID.randomUUID();
-  private @Nullable CompletableFuture<Runnable> running;
+  private @Nullable CompletableFuture<Chore.Rest> running;
   private @Nullable Head lastHead;
   private long lastChange = System.nanoTime();
   private long lastLook;
@@ -63,15 +63,13 @@ final class Upkeep implements AutoCloseable {
     if (running != null && !running.isDone()) {
       return;
     }
-    finishRunning();
     boolean resting = now - lastChange > REST_AFTER;
     CompactionRule.Pace pace =
         backlog || context.draining()
             ? CompactionRule.Pace.CATCHING_UP
             : resting ? CompactionRule.Pace.RESTING : CompactionRule.Pace.KEEPING_UP;
-    compactions
-        .takeOpen()
-        .map(plan -> compaction(plan, commits))
+    endRunning()
+        .or(() -> compactions.takeOpen().map(plan -> compaction(plan, commits)))
         .or(() -> compactedLast ? cleaningIfDue(now) : Optional.empty())
         .or(
             () ->
@@ -89,11 +87,14 @@ final class Upkeep implements AutoCloseable {
   }
 
   private Chore compaction(Compactions.Plan plan, Commits commits) {
-    Chore chore = compactions.run(plan, commits.head().columns(), commits, true);
+    Chore chore = compactions.run(plan, commits.head().columns(), commits, !rule.inline());
     compactedLast = true;
+    if (rule.inline()) {
+      return chore.inline();
+    }
     return () -> {
       long began = System.nanoTime();
-      Runnable rest = chore.work();
+      Chore.Rest rest = chore.work();
       compactFrom = System.nanoTime() + PAUSE_FACTOR * (System.nanoTime() - began);
       return rest;
     };
@@ -111,12 +112,14 @@ final class Upkeep implements AutoCloseable {
             task -> new Thread(task, "upkeep-" + context.stage().name()).start());
   }
 
-  void finishRunning() {
-    CompletableFuture<Runnable> last = running;
+  private Optional<Chore> endRunning() {
+    CompletableFuture<Chore.Rest> last = running;
     running = null;
-    if (last != null) {
-      last.join().run();
-    }
+    return last == null ? Optional.empty() : last.join().finish();
+  }
+
+  void finishRunning() {
+    endRunning().ifPresent(Chore::doNow);
   }
 
   /** Does all that is worth doing, now. */
@@ -125,7 +128,7 @@ final class Upkeep implements AutoCloseable {
     finishRunning();
     compactNow(compactions.takeOpen(), columns, commits);
     compactNow(compactions.plan(rule.due(CompactionRule.Pace.RESTING)), columns, commits);
-    cleaning.last().ifPresent(chore -> chore.work().run());
+    cleaning.last().ifPresent(Chore::doNow);
   }
 
   /** Rewrites every file with the later columns. */
@@ -136,10 +139,10 @@ final class Upkeep implements AutoCloseable {
   }
 
   private void compactNow(Optional<Compactions.Plan> plan, TableColumns earlier, Commits commits) {
-    plan.ifPresent(due -> compactions.run(due, earlier, commits, false).work().run());
+    plan.ifPresent(due -> compactions.run(due, earlier, commits, false).doNow());
   }
 
-  /** Gives up a compaction, whose plan stays for the next start, but lets cleaning end. */
+  /** Gives up a compaction, whose plan stays for the next start, but lets deletes end. */
   @Override
   public void close() {
     while (running != null && !running.isDone()) {

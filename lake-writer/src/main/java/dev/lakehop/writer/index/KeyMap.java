@@ -1,10 +1,8 @@
 package dev.lakehop.writer.index;
 
-import dev.lakehop.pipeline.LakehopException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.spark.unsafe.Platform;
@@ -26,8 +24,6 @@ public final class KeyMap implements AutoCloseable {
   private static final int PAGE_BYTES = 256 << 10;
   private static final int PAGE_SHIFT = 16;
   private static final int MOST_PAGES = 1 << (Integer.SIZE - PAGE_SHIFT);
-  private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 2;
-  private static final AtomicLong BYTES_IN_JVM = new AtomicLong();
 
   /** Keys cannot be chosen to collide if the seed is not known. */
   private final int seed = new Random().nextInt();
@@ -160,7 +156,7 @@ public final class KeyMap implements AutoCloseable {
     int length = (HEADER + key.numBytes() + orderLength + 3) & -4;
     if (length > PAGE_BYTES - used) {
       int pageBytes = Math.max(PAGE_BYTES, length);
-      reserve(pages.size() < MOST_PAGES ? pageBytes : MOST_BYTES);
+      reserve(pages.size() < MOST_PAGES ? pageBytes : Runtime.getRuntime().maxMemory());
       pages.add(new byte[pageBytes]);
       used = 0;
     }
@@ -191,12 +187,7 @@ public final class KeyMap implements AutoCloseable {
 
   private void reserve(long more) {
     bytes += more;
-    if (BYTES_IN_JVM.addAndGet(more) > MOST_BYTES) {
-      throw new LakehopException(
-          ("the table's keys need more than half of the heap, which has %d MB. Nothing is lost:"
-                  + " start it with a larger one, as in JAVA_OPTS=-Xmx%dm, or on more executors")
-              .formatted(MOST_BYTES >> 19, MOST_BYTES >> 18));
-    }
+    KeyMemory.take(more);
   }
 
   private byte[] page(int address) {
@@ -218,7 +209,7 @@ public final class KeyMap implements AutoCloseable {
 
   @Override
   public void close() {
-    BYTES_IN_JVM.addAndGet(-bytes);
+    KeyMemory.giveBack(bytes);
     bytes = 0;
   }
 }

@@ -45,7 +45,11 @@ public record DataFile(String path, String instant, long bytes, long entries)
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    throw new LakehopException(
-        "%s %s. Restore it, or write the topic to a new path".formatted(file, fault));
+    throw new LakehopException(advice(file, fault));
+  }
+
+  /** What to tell of a file of the table that is not as it was written. */
+  public static String advice(Path file, String fault) {
+    return "%s %s. Restore it, or write the topic to a new path".formatted(file, fault);
   }
 }

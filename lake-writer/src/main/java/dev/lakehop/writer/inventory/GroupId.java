@@ -11,6 +11,11 @@ import java.io.Serializable;
  */
 public record GroupId(String fileId, String folder, Shard shard) implements Serializable {
   public String path(String fileName) {
+    return path(folder, fileName);
+  }
+
+  /** A file of a partition, below the table's folder. */
+  public static String path(String folder, String fileName) {
     return folder.isEmpty() ? fileName : folder + "/" + fileName;
   }
 }

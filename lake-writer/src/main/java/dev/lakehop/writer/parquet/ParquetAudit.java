@@ -11,27 +11,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /** Checks that a Parquet table has just the files and rows that its writer recorded. */
 public final class ParquetAudit {
-  private static final Pattern OURS = Pattern.compile("(?:.*/)?part-(\\d{9,18})\\.parquet");
-  private static final Pattern HIDDEN = Pattern.compile("(?s)(.*/)?(\\.|_[^/=]*(/|$)).*");
-
   private ParquetAudit() {}
 
   public static List<Finding> of(StageContext context, TableFolder folder) {
     ParquetTable.Contents contents = ParquetTable.contents(folder).orElseThrow();
+    PartNames found = PartNames.in(folder);
     List<String> faults = new ArrayList<>();
-    Map<Long, String> files = new HashMap<>();
-    for (String path : folder.walk(HIDDEN.asMatchPredicate().negate()).toList()) {
-      Matcher name = OURS.matcher(path);
-      if (!name.matches() || files.put(Long.valueOf(name.group(1)), path) != null) {
-        faults.add("the file %s was not written by this stage".formatted(path));
-      }
-    }
+    found
+        .strays()
+        .forEach(path -> faults.add("the file %s was not written by this stage".formatted(path)));
+    Map<Long, String> files = new HashMap<>(found.byNumber());
     // A running stage may have added files since its record was read.
     files.keySet().removeIf(number -> number >= contents.files());
     LongStream.range(0, contents.files())

@@ -7,6 +7,7 @@ import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.streaming.topic.TopicRange;
 import dev.lakehop.writer.change.Arrivals;
 import dev.lakehop.writer.change.ChangeBlocks;
+import dev.lakehop.writer.design.Evolution;
 import dev.lakehop.writer.design.Head;
 import dev.lakehop.writer.files.Fanout;
 import dev.lakehop.writer.files.Io;
@@ -21,6 +22,7 @@ import dev.lakehop.writer.publish.TableFolder;
 import dev.lakehop.writer.publish.Versions;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -82,24 +84,26 @@ public final class ParquetTable implements LakeTable {
   @Override
   public void declare(Head head) {
     if (!head().equals(Optional.of(head))) {
-      describe(head);
       Publication publication = publisher.begin();
+      StructType columns = inFiles(head);
+      if (head().filter(old -> Evolution.widens(inFiles(old), columns)).isPresent()) {
+        Widening.stage(
+            tasks, publication, List.copyOf(PartNames.in(folder).byNumber().values()), columns);
+      }
+      describe(publication, columns);
       record(publication, head, 0, 0);
       publisher.publish(publication);
     }
   }
 
   /** Spark takes a table's columns from this file if it is there, and else from any one file. */
-  private void describe(Head head) {
+  private void describe(Publication publication, StructType columns) {
     ByteArrayOutputStream empty = new ByteArrayOutputStream();
     Io.run(
         () ->
-            new ParquetFile(PartitionFiles.schema(folder.hadoop(), inFiles(head)), Map.of(), empty)
+            new ParquetFile(PartitionFiles.schema(folder.hadoop(), columns), Map.of(), empty)
                 .finish());
-    String staged = folder.own("columns");
-    folder.write(staged, empty.toByteArray());
-    folder.delete(ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);
-    folder.move(staged, ParquetFileWriter.PARQUET_COMMON_METADATA_FILE);
+    publication.addRecord(ParquetFileWriter.PARQUET_COMMON_METADATA_FILE, empty.toByteArray());
   }
 
   private static StructType inFiles(Head head) {
@@ -144,9 +148,7 @@ public final class ParquetTable implements LakeTable {
     long files = 0;
     long rows = 0;
     for (PartitionFiles.Part part : job.collect()) {
-      String name = "part-%09d.parquet".formatted(before.files() + files++);
-      publication.addFile(
-          part.staged(), part.folder().isEmpty() ? name : part.folder() + "/" + name);
+      publication.addFile(part.staged(), PartNames.path(part.folder(), before.files() + files++));
       rows += part.rows();
     }
     job.rdd().cleanShuffleDependencies(false);

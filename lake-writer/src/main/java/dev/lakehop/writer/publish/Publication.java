@@ -39,7 +39,7 @@ public final class Publication {
     return table.own(Publisher.STAGING + "/" + name);
   }
 
-  /** Adds a file that a task has written. */
+  /** Adds a file that has been staged. It replaces any that has the same path. */
   public void addFile(String staged, String path) {
     files.add(new Move(staged, path));
   }
@@ -53,6 +53,10 @@ public final class Publication {
 
   public void remove(String path) {
     obsolete.add(path);
+  }
+
+  public boolean isEmpty() {
+    return files.isEmpty() && records.isEmpty() && obsolete.isEmpty();
   }
 
   Manifest manifest() {

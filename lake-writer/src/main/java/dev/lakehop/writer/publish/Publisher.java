@@ -7,7 +7,9 @@ import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.Notes;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -56,18 +58,25 @@ public final class Publisher {
     return table.own(STAGING + "/" + name + "/" + MANIFEST);
   }
 
-  /** Finishes what earlier copies decided, and removes what they did not. */
+  /** Finishes what earlier writers decided, and removes what they did not. */
   public void recover() {
     table.mkdirs(table.own(UNDER_WAY));
     staged(table, notes).ifPresent(this::resume);
+    List<String> abandoned =
+        table.list(table.own(STAGING)).stream().filter(this::isEarlier).toList();
+    // Had the table been taken from this stage, some of them would be its successor's.
+    claim.requireHeld();
+    // A stage that the table was taken from has another ledger, and may be running. Each of its
+    // manifests is either removed here, or is announced by then and so is found next.
+    abandoned.forEach(name -> table.delete(manifestOf(table, name)));
     table.list(table.own(UNDER_WAY)).forEach(this::resume);
-    for (String name : table.list(table.own(STAGING))) {
-      String[] parts = name.split("\\.", -1);
-      // This copy may itself have been replaced by now, and must spare its successor's files.
-      if (!parts[0].equals(ledger) || Long.parseLong(parts[1]) < epoch) {
-        table.delete(table.own(STAGING + "/" + name));
-      }
-    }
+    abandoned.forEach(name -> table.delete(table.own(STAGING + "/" + name)));
+  }
+
+  /** This copy may itself have been replaced by now, and must spare its successor's files. */
+  private boolean isEarlier(String publication) {
+    String[] parts = publication.split("\\.", -1);
+    return !parts[0].equals(ledger) || Long.parseLong(parts[1]) < epoch;
   }
 
   private void resume(String name) {
@@ -91,23 +100,38 @@ public final class Publisher {
 
   /** Writes the note, which decides the matter once the ledger has stored it. */
   public void propose(Publication publication) {
-    claim.requireHeld();
     table.write(
         manifestOf(table, publication.name()), Json.write(publication.manifest()).getBytes(UTF_8));
+    // In this order, whoever takes the table over later sees the manifest.
+    claim.requireHeld();
     notes.put(NOTE, new Decided(publication.name()));
   }
 
   /** Moves the files of a publication whose note is stored. */
   public void complete(Publication publication) {
-    announce(publication.name());
-    carryOut(publication.name(), publication.manifest());
+    announced(publication).run();
   }
 
   /** Decides and completes a publication that belongs to no batch. */
   public void publish(Publication publication) {
+    decide(publication).run();
+  }
+
+  /** Decides a publication that belongs to no batch, and gives its moves to run on any thread. */
+  public Runnable decide(Publication publication) {
     propose(publication);
     notes.save();
-    complete(publication);
+    return announced(publication);
+  }
+
+  private Runnable announced(Publication publication) {
+    try {
+      announce(publication.name());
+    } catch (UncheckedIOException | LakehopException e) {
+      claim.requireHeld();
+      throw e;
+    }
+    return () -> carryOut(publication.name(), publication.manifest());
   }
 
   /** From here on the table itself knows of the decision, should the ledger be lost. */
@@ -122,7 +146,12 @@ public final class Publisher {
         .forEach(table::mkdirs);
     manifest.files().parallelStream().forEach(move -> table.move(move.from(), move.to()));
     manifest.records().forEach(move -> table.move(move.from(), move.to()));
-    manifest.obsolete().forEach(table::delete);
+    // Data files go in any order, but a timeline must lose its oldest commits first.
+    manifest.obsolete().stream()
+        .collect(Collectors.groupingBy(path -> path.split("/", 2)[0]))
+        .values()
+        .parallelStream()
+        .forEach(paths -> paths.forEach(table::delete));
     table.delete(underWay(name));
     table.delete(table.own(STAGING + "/" + name));
   }

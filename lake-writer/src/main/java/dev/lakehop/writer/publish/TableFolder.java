@@ -107,6 +107,10 @@ public final class TableFolder {
             .formatted(location));
   }
 
+  public long size(String relative) {
+    return Io.get(() -> fs.getFileStatus(path(relative)).getLen());
+  }
+
   public String read(String relative) {
     return Io.get(
         () -> {
@@ -116,7 +120,7 @@ public final class TableFolder {
         });
   }
 
-  public void write(String relative, byte[] content) {
+  void write(String relative, byte[] content) {
     Io.run(
         () -> {
           try (OutputStream out = fs.create(path(relative))) {
@@ -125,7 +129,7 @@ public final class TableFolder {
         });
   }
 
-  public void delete(String relative) {
+  void delete(String relative) {
     Io.run(() -> fs.delete(path(relative), true));
   }
 
@@ -133,19 +137,37 @@ public final class TableFolder {
     Io.run(() -> fs.mkdirs(path(relative)));
   }
 
-  /** Renames a file, unless that has been done. The target's folder must exist. */
-  public void move(String from, String to) {
-    boolean moved;
+  /**
+   * Moves a file over any that is there, unless that has been done. The target's folder must exist.
+   */
+  void move(String from, String to) {
     try {
-      moved = fs.rename(path(from), path(to));
+      if (fs.rename(path(from), path(to))) {
+        return;
+      }
     } catch (IOException e) {
       if (!exists(to)) {
         throw new UncheckedIOException(e);
       }
-      moved = true;
     }
-    if (!moved && !exists(to)) {
+    if (!exists(to)) {
       throw new LakehopException("cannot move %s to %s".formatted(path(from), path(to)));
     }
+    overwrite(from, to);
+  }
+
+  /** Only a local disk renames over a file. Deleting that first could lose it for good. */
+  private void overwrite(String from, String to) {
+    try (InputStream in = fs.open(path(from))) {
+      OutputStream out = fs.create(path(to));
+      in.transferTo(out);
+      // Not closed after a failure, since an object store would then keep the part.
+      out.close();
+    } catch (IOException e) {
+      if (exists(from)) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    delete(from);
   }
 }
