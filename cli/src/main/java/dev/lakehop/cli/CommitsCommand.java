@@ -43,7 +43,7 @@ final class CommitsCommand implements Runnable {
     if (archived) {
       timeline.reachBack("");
     }
-    ChangePlan plan = new ChangePlan(table, any -> true);
+    ChangePlan plan = new ChangePlan(table, any -> true, List.of());
     Listing listing =
         format.open(
             "instant",
@@ -67,7 +67,7 @@ final class CommitsCommand implements Runnable {
             commit.replaced().size(),
             plan.canTell(before, List.of(commit), Detail.LAST));
       }
-      before = before.with(List.of(commit.instant()));
+      before = timeline.advance(before, List.of(commit.instant()));
     }
     listing.finish();
   }

@@ -11,6 +11,7 @@ import dev.lakehop.lake.timeline.Commit;
 import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.streaming.stage.Finding;
+import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
 import dev.lakehop.writer.LakeWriter;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -188,11 +190,7 @@ class WriterToExporterTest {
     commit(order(1, "a", 2));
     rig.pipeline(ORDERS.formatted("bigint", "table_type: merge_on_read"));
     commit(order(3, "a", 1L << 40), delete(2));
-    try (Stream<Path> files = Files.list(folder.resolve("lake/orders/region=a"))) {
-      for (Path base : files.filter(file -> file.toString().endsWith(".parquet")).toList()) {
-        Files.delete(base);
-      }
-    }
+    spoilBaseFiles();
 
     rig.drain("feed");
 
@@ -237,5 +235,58 @@ class WriterToExporterTest {
 
     assertThat(texts(changesOfLastCommits(2).where("region = 'a'").read()))
         .containsExactly("2,a,1,delete");
+  }
+
+  @Test
+  void earlierRowsOfSmallCommitsAreFoundWithoutReadingTheTableAgain() throws Exception {
+    rig.pipeline(
+        ORDERS
+            .formatted("int", "options: {hoodie.compact.inline.max.delta.commits: 3}")
+            .replace(
+                "orders}, to: {topic: $feed}",
+                "orders, since: latest}, format: debezium, to: {topic: $feed}"));
+    rig.drain("store");
+    commit(IntStream.range(0, 30_000).mapToObj(id -> order(id, "a", 0)).toArray(Message[]::new));
+    RunningStage feed = rig.start("feed");
+
+    commit(order(1, "a", 1), delete(2));
+    await(feed, 2);
+    commit(order(2, "a", 2));
+    await(feed, 3);
+    commit(order(1, "b", 3), order(2, "a", 3));
+    await(feed, 5);
+    rig.start("store");
+    rig.produce("$in", List.of(order(1, "a", 4), order(29_999, "a", 4)));
+    await(feed, 7);
+    spoilBaseFiles();
+    rig.produce("$in", List.of(order(1, "a", 5), delete(3)));
+    await(feed, 9);
+
+    assertThat(rig.records("$feed"))
+        .extracting(m -> m.key() + ":" + m.fields("before/region", "before/n°", "after/n°"))
+        .containsExactlyInAnyOrder(
+            "1:a,0,1",
+            "2:a,0,",
+            "2:,,2",
+            "1:a,1,3",
+            "2:a,2,3",
+            "1:b,3,4",
+            "29999:a,0,4",
+            "1:a,4,5",
+            "3:a,0,");
+  }
+
+  private void spoilBaseFiles() throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve("lake/orders/region=a"))) {
+      for (Path base : files.filter(file -> file.toString().endsWith(".parquet")).toList()) {
+        Files.writeString(base, "not Parquet");
+      }
+    }
+  }
+
+  private void await(RunningStage feed, int records) throws InterruptedException {
+    while (rig.records("$feed").size() < records && !feed.ended().isDone()) {
+      Thread.sleep(50);
+    }
   }
 }

@@ -36,7 +36,7 @@ final class Backlog {
         .sum();
   }
 
-  /** The commits that it lacks, for a sentence. */
+  /** The commits that it lacks, for a sentence. The table may be gone by now. */
   static String describe(Optional<HudiTable> table, Optional<Position> position) {
     Version version = position.map(Position::version).orElse(Version.EMPTY);
     String after =
@@ -44,11 +44,7 @@ final class Backlog {
             ? "the table's commits"
             : "the commits after " + version.newest();
     List<String> lacking =
-        table.stream()
-            .flatMap(found -> found.timeline().commits().stream())
-            .filter(commit -> commit.changesData() && !version.holds(commit.instant()))
-            .map(Commit::instant)
-            .toList();
+        table.map(found -> found.timeline().instantsAfter(version)).orElse(List.of());
     return lacking.isEmpty()
         ? after
         : lacking.size() == 1

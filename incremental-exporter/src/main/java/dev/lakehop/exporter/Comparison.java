@@ -1,5 +1,7 @@
 package dev.lakehop.exporter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -7,12 +9,14 @@ import dev.lakehop.lake.changes.ByKey;
 import dev.lakehop.lake.changes.Change;
 import dev.lakehop.lake.read.Pass;
 import dev.lakehop.lake.read.Tasks;
+import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.stage.StageContext;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -26,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * One key, in the applied feed and in the table.
  *
  * @param inFeed the JSON of its row
+ * @param inTable in another program's table, rows may share a key
  */
-record Comparison(UTF8String key, @Nullable UTF8String inFeed, @Nullable InternalRow inTable) {
+record Comparison(UTF8String key, @Nullable UTF8String inFeed, List<InternalRow> inTable) {
   private static final long TABLE = Long.MAX_VALUE;
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -49,7 +54,7 @@ record Comparison(UTF8String key, @Nullable UTF8String inFeed, @Nullable Interna
                               .of(row.key()))
                   .inTask();
             });
-    return ByKey.group(context.spark(), rows.union(records(context, ends)), parts, 2)
+    return ByKey.group(context.spark(), rows.union(records(context, ends)), parts, TABLE)
         .map(group -> of(group, columns.size(), debezium));
   }
 
@@ -91,10 +96,10 @@ record Comparison(UTF8String key, @Nullable UTF8String inFeed, @Nullable Interna
 
   private static Comparison of(ByKey.Group group, int columns, boolean debezium) {
     byte[] value = null;
-    InternalRow row = null;
+    List<InternalRow> rows = new ArrayList<>(1);
     for (ByKey.Item item : group.items()) {
       if (item.place() == TABLE) {
-        row = item.row(columns);
+        rows.add(requireNonNull(item.row(columns)));
       } else {
         value = item.content();
       }
@@ -102,7 +107,20 @@ record Comparison(UTF8String key, @Nullable UTF8String inFeed, @Nullable Interna
     return new Comparison(
         group.key(),
         value == null ? null : debezium ? after(value) : UTF8String.fromBytes(value),
-        row);
+        rows);
+  }
+
+  /** The table's row. Of several, the one that the feed has, or else one that belongs there. */
+  @Nullable InternalRow row(RowText text) {
+    if (inTable.size() < 2) {
+      return inTable.isEmpty() ? null : inTable.get(0);
+    }
+    Bytes buffer = new Bytes(256);
+    List<InternalRow> chosen = inTable.stream().filter(text::belongs).toList();
+    return chosen.stream()
+        .filter(row -> text.write(row, buffer).equals(inFeed))
+        .findFirst()
+        .orElse(chosen.isEmpty() ? inTable.get(0) : chosen.get(0));
   }
 
   /** The row that an envelope leaves, just as it is spelled there. */

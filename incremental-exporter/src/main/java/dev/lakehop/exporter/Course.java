@@ -11,24 +11,21 @@ import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.Since;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Notes;
-import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.streaming.stage.StageContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.spark.sql.util.SchemaUtils;
 
 /** Decides an exporter's next step from its position and the table's timeline. */
 final class Course {
   private static final String LEVEL_NOTE = "level";
-  private static final String COLUMNS_NOTE = "columns";
+  private static final String START_NOTE = "start";
   private static final int MOST_COMMITS = 500;
 
-  /** The names under which the feed's rows are sent, nested ones included. */
-  private record Columns(List<String> names) {}
+  /** Where keys move between file groups, each part of a step reads all of the step's files. */
+  private static final long MOST_CHANGES = 4_000_000;
 
   private final Export stage;
   private final StageContext context;
@@ -39,7 +36,7 @@ final class Course {
     this.stage = stage;
     this.context = context;
     this.settings = settings;
-    this.limit = limit;
+    this.limit = Math.min(limit, MOST_CHANGES);
   }
 
   /** Makes the next step one that brings the feed level with the table. */
@@ -71,9 +68,9 @@ final class Course {
   /** The step to go on with, or else a new one. Nothing if the feed is up to date. */
   Optional<Step> next(HudiTable table, Feed feed) {
     Notes notes = context.notes();
-    boolean lostColumn = followColumns(feed);
+    boolean respelled = SentColumns.follow(notes, feed);
     Optional<Position> stored =
-        Position.in(notes).map(position -> underTheseSettings(position, table, lostColumn));
+        Position.in(notes).map(position -> underTheseSettings(position, table, respelled));
     if (isLevelRequested(notes)) {
       notes.remove(LEVEL_NOTE);
       Step latest = Step.snapshot(table.timeline());
@@ -91,17 +88,9 @@ final class Course {
         : changes(table, stored.get().version());
   }
 
-  /** Tells whether rows have been sent with a column that has since been renamed or dropped. */
-  private boolean followColumns(Feed feed) {
-    List<String> names = Seqs.list(SchemaUtils.explodeNestedFieldNames(feed.shape().columns()));
-    Optional<Columns> earlier = context.notes().get(COLUMNS_NOTE, Columns.class);
-    context.notes().put(COLUMNS_NOTE, new Columns(List.copyOf(names)));
-    return earlier.filter(sent -> !Set.copyOf(names).containsAll(sent.names())).isPresent();
-  }
-
-  private Position underTheseSettings(Position position, HudiTable table, boolean lostColumn) {
-    boolean levels = position.whole() && stage.outputTopic().isPresent();
-    if (position.settings().equals(settings) && !(levels && lostColumn)) {
+  private Position underTheseSettings(Position position, HudiTable table, boolean respelled) {
+    boolean levels = stage.outputTopic().isPresent();
+    if (position.settings().equals(settings) && !(levels && respelled)) {
       return position;
     }
     Range unfinished = position.unfinished();
@@ -109,12 +98,23 @@ final class Course {
     if (levels && !isLevelRequested(context.notes())) {
       context.say(
           "its topic, settings or columns have changed, so the feed will be brought level with the table");
-      if (settings.format() == Export.Format.DEBEZIUM
+      Version version = position.version();
+      if (!position.whole() && (step == null || !step.kind().fills())) {
+        Version start = context.notes().get(START_NOTE, Version.class).orElse(version);
+        step =
+            new Step(
+                Step.Kind.LEVEL_SINCE,
+                start,
+                version,
+                List.of(),
+                completion(table, version),
+                feedEnds());
+      } else if (settings.format() == Export.Format.DEBEZIUM
           && settings.topic().equals(position.settings().topic())) {
         // Levelling with the table as it is now would skip the versions that are still to be sent.
         step =
             step == null || step.kind() == Step.Kind.CHANGES
-                ? level(position.version(), completion(table, position.version()))
+                ? level(version, completion(table, version))
                 : level(step.to(), step.completed());
       } else {
         requestLevel(context.notes());
@@ -151,6 +151,7 @@ final class Course {
 
   private Version startAt(HudiTable table, Version version, boolean whole) {
     Position.start(version, whole, settings).store(context.notes());
+    context.notes().put(START_NOTE, version);
     holdCleaning(completion(table, version));
     return version;
   }
@@ -164,10 +165,13 @@ final class Course {
         .orElse("");
   }
 
-  private Step level(Version version, String completed) {
+  private List<Long> feedEnds() {
     Topics topics = context.around().topics();
-    List<Long> ends =
-        stage.outputTopic().flatMap(topics::find).map(topics::highWatermarks).orElse(List.of());
+    return stage.outputTopic().flatMap(topics::find).map(topics::highWatermarks).orElse(List.of());
+  }
+
+  private Step level(Version version, String completed) {
+    List<Long> ends = feedEnds();
     Step.Kind kind = ends.stream().allMatch(end -> end == 0) ? Step.Kind.SNAPSHOT : Step.Kind.LEVEL;
     return new Step(kind, version, version, List.of(), completed, ends);
   }

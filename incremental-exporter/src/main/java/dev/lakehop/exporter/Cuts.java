@@ -51,6 +51,9 @@ final class Cuts {
     while (taken < left.size() && rows + left.get(taken).rows() <= limit) {
       rows += left.get(taken++).rows();
     }
+    int tasks = Tasks.worth(spark, rows);
+    // Weights are estimates, which may have changed by the time of a replay.
+    List<Integer> places = Tasks.balance(left.stream().limit(taken).map(Lot::rows).toList(), tasks);
     return Optional.of(
         new Range(
             step,
@@ -58,12 +61,13 @@ final class Cuts {
             left.get(taken - 1).name(),
             0,
             0,
-            Tasks.worth(spark, rows),
+            tasks,
+            places,
             taken == left.size()));
   }
 
   private static Range parts(
       Step step, String name, int parts, int from, int tasks, boolean lastLot) {
-    return new Range(step, name, name, parts, from, tasks, lastLot && from + tasks >= parts);
+    return new Range(step, name, name, parts, from, tasks, null, lastLot && from + tasks >= parts);
   }
 }

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Feed(Shape shape, StructType read, @Nullable Condition where, boolean debezium)
     implements Serializable {
+  private static final String COMMIT_TIME = HoodieRecord.COMMIT_TIME_METADATA_FIELD;
+
   /**
    * Checks the settings as it applies them.
    *
@@ -77,6 +81,18 @@ record Feed(Shape shape, StructType read, @Nullable Condition where, boolean deb
     return debezium ? Detail.EVERY : where != null ? Detail.NET : Detail.OUTCOME;
   }
 
+  /** This feed, reading each row's commit time too if the table has one. */
+  Feed withCommitTime(Layout table) {
+    return table.meta().isEmpty() || commitTime() >= 0
+        ? this
+        : new Feed(shape, read.add(COMMIT_TIME, DataTypes.StringType), where, debezium);
+  }
+
+  /** Its place among the columns read, or -1. */
+  int commitTime() {
+    return List.of(read.fieldNames()).indexOf(COMMIT_TIME);
+  }
+
   RowReader reader(SparkSession spark, HudiTable table) {
     return table.reader(spark, read, shape.key());
   }
@@ -84,7 +100,8 @@ record Feed(Shape shape, StructType read, @Nullable Condition where, boolean deb
   ChangePlan plan(HudiTable table) {
     return new ChangePlan(
         table,
-        where == null ? any -> true : table.layout().orElseThrow().partitioning().mayMeet(where));
+        where == null ? any -> true : table.layout().orElseThrow().partitioning().mayMeet(where),
+        shape.key());
   }
 
   private static <T> T checked(Export stage, String key, Supplier<T> setting) {

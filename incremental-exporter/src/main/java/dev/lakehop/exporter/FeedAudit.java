@@ -101,16 +101,25 @@ final class FeedAudit {
     }
   }
 
+  /** Whether retention has removed the start of a feed that compaction does not keep whole. */
+  static boolean hasExpired(Export stage, StageContext context) {
+    Topics topics = context.around().topics();
+    return stage.format() == Export.Format.DEBEZIUM
+        && stage.outputTopic().flatMap(topics::find).stream()
+            .flatMap(topic -> topics.starts(topic).stream())
+            .anyMatch(start -> start > 0);
+  }
+
   private static Finding compare(
       StageContext context, HudiTable table, Feed feed, Position position, Topics.Info topic) {
     Version version = position.version();
     Step step = new Step(Step.Kind.LEVEL, version, version, List.of(), "", ends(context, topic));
     StepReader reader = new StepReader(context, table, feed, step);
-    boolean expired =
-        context.around().topics().starts(topic).stream().anyMatch(start -> start > 0)
-            && feed.debezium();
+    boolean expired = hasExpired((Export) context.stage(), context);
     boolean whole = position.whole() && !expired;
-    int largest = context.around().topics().recordLimit(topic.name());
+    int largest =
+        context.around().topics().recordLimit(topic.name())
+            - (feed.debezium() ? Origin.envelopeBytes(table) : 0);
     Tally tally =
         reader
             .comparisons(Tasks.worth(context.spark(), reader.lots().get(0).rows()))
@@ -165,11 +174,11 @@ final class FeedAudit {
     Tally tally = Tally.NONE;
     while (keys.hasNext()) {
       Comparison both = keys.next();
-      InternalRow row = both.inTable();
+      InternalRow row = both.row(text);
       UTF8String inTable = row != null && text.belongs(row) ? text.write(row, tableBuffer) : null;
       UTF8String inFeed = both.inFeed();
       boolean deadLetter = inTable != null && inTable.numBytes() + both.key().numBytes() > largest;
-      if (deadLetter || (inFeed == null && !whole)) {
+      if ((deadLetter && !Objects.equals(inFeed, inTable)) || (inFeed == null && !whole)) {
         continue;
       }
       if (inFeed != null && !inFeed.equals(inTable)) {

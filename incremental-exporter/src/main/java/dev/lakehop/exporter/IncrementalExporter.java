@@ -21,11 +21,9 @@ import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.streaming.topic.ConsoleSink;
 import dev.lakehop.streaming.topic.RowEncoder;
 import dev.lakehop.streaming.topic.TopicSink;
-import java.io.FileNotFoundException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -91,18 +89,12 @@ public final class IncrementalExporter implements Service<Export> {
         settings.format() + settings.rows());
   }
 
-  /** The cleaner may take a file between the planning of a batch and its reading. */
   private static Sink.Written write(
       Sink sink, Batch batch, JavaRDD<InternalRow> rows, TableSource source) {
     try {
       return sink.write(batch, rows);
     } catch (Exception e) {
-      FileNotFoundException missing =
-          ExceptionUtils.throwableOfType(e, FileNotFoundException.class);
-      if (missing != null) {
-        throw source.stopped(missing.getMessage());
-      }
-      throw e;
+      throw source.explained(e);
     }
   }
 
@@ -133,7 +125,12 @@ public final class IncrementalExporter implements Service<Export> {
     boolean behind = position.isPresent() && lag(stage, context) > 0;
     Optional<String> loss =
         behind && stage.format() == Export.Format.DEBEZIUM
-            ? Optional.of("the versions that rows had between " + Backlog.describe(table, position))
+            ? Optional.of(
+                "the versions that rows had between "
+                    + Backlog.describe(table, position)
+                    + (FeedAudit.hasExpired(stage, context)
+                        ? ", and the deletes of keys whose records the topic's retention has removed"
+                        : ""))
             : Optional.empty();
     return new Reset(
         "At its next start it will compare its feed with the table, send the rows that differ, and delete those that the table no longer has.",

@@ -3,8 +3,10 @@ package dev.lakehop.exporter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lakehop.lake.read.HudiTable;
+import dev.lakehop.pipeline.TimeBound;
 import dev.lakehop.streaming.ledger.Json;
 import java.io.Serializable;
+import java.time.Instant;
 
 /**
  * The commit that a change is from.
@@ -20,6 +22,13 @@ record Origin(String table, String instant, String completed, long millis, boole
         completed,
         completed.isEmpty() ? 0 : table.timeline().clock().moment(completed).toEpochMilli(),
         snapshot);
+  }
+
+  /** The most that an envelope with no {@code before} adds to a row of the table. */
+  static int envelopeBytes(HudiTable table) {
+    String now = table.timeline().clock().digits(TimeBound.of(Instant.now()));
+    return "{\"op\":\"u\",\"before\":null,\"after\":".length()
+        + of(table, now, now, false).envelopeEnd().length;
   }
 
   /** How a dead letter names it. */

@@ -82,7 +82,7 @@ record Position(
         FORMAT,
         step.to(),
         commits + step.commits().size(),
-        whole || step.kind() != Step.Kind.CHANGES,
+        whole || step.kind().fills(),
         settings,
         null);
   }

@@ -10,7 +10,7 @@ import java.util.List;
  *
  * @param commits the instants of those that lead to {@code to}, in order of completion
  * @param completed when the last commit of {@code to} completed
- * @param feedEnds for {@link Kind#LEVEL}, the offsets up to which the feed is compared
+ * @param feedEnds for a kind that compares, the offsets up to which the feed is compared
  */
 record Step(
     Kind kind,
@@ -26,7 +26,18 @@ record Step(
     /** Every row, to a feed that has none. */
     SNAPSHOT,
     /** Whatever differs between the feed and the table. */
-    LEVEL
+    LEVEL,
+    /** The same, for a feed that has only the rows that changed after {@code from}. */
+    LEVEL_SINCE;
+
+    boolean compares() {
+      return this == LEVEL || this == LEVEL_SINCE;
+    }
+
+    /** Whether the feed has every row afterwards. */
+    boolean fills() {
+      return this == SNAPSHOT || this == LEVEL;
+    }
   }
 
   static Step changes(Timeline timeline, Version from, List<Commit> commits) {

@@ -1,10 +1,13 @@
 package dev.lakehop.exporter;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.lakehop.lake.changes.Change;
 import dev.lakehop.lake.changes.Detail;
 import dev.lakehop.lake.changes.Share;
 import dev.lakehop.lake.read.HudiTable;
 import dev.lakehop.lake.read.RowReader;
+import dev.lakehop.lake.read.Tasks;
 import dev.lakehop.lake.timeline.Commit;
 import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.StageContext;
@@ -36,7 +39,10 @@ final class StepReader {
   StepReader(StageContext context, HudiTable table, Feed feed, Step step) {
     this.context = context;
     this.step = step;
-    this.feed = feed;
+    this.feed =
+        step.kind() == Step.Kind.LEVEL_SINCE
+            ? feed.withCommitTime(table.layout().orElseThrow())
+            : feed;
     if (step.kind() == Step.Kind.CHANGES) {
       List<Commit> commits = step.commits().stream().map(table.timeline()::commit).toList();
       shares = feed.plan(table).changes(step.from(), commits, feed.detail());
@@ -48,7 +54,7 @@ final class StepReader {
       shares = feed.plan(table).snapshot(step.to());
       origins = List.of(Origin.of(table, step.to().newest(), step.completed(), true));
     }
-    rows = feed.reader(context.spark(), table);
+    rows = this.feed.reader(context.spark(), table);
   }
 
   Step step() {
@@ -64,7 +70,7 @@ final class StepReader {
   }
 
   List<Cuts.Lot> lots() {
-    if (step.kind() == Step.Kind.LEVEL) {
+    if (step.kind().compares()) {
       long inFeed = step.feedEnds().stream().mapToLong(Long::longValue).sum();
       long inTable = shares.stream().mapToLong(Share::rows).sum();
       // Offsets count records that are long gone, so they are believed only so far.
@@ -88,13 +94,18 @@ final class StepReader {
             .toList();
     if (range.parts() == 0) {
       return reading.partitions(
-          Share.read(context.spark(), rows, chosen, range.tasks()),
+          Share.read(
+              context.spark(),
+              rows,
+              chosen,
+              requireNonNullElseGet(
+                  range.places(), () -> Tasks.inTurn(chosen.size(), range.tasks()))),
           new Records<>(setup, ChangeWriter::new));
     }
     if (shuffle == null || range.fromPart() == 0) {
       shuffle =
-          step.kind() == Step.Kind.LEVEL
-              ? new Shuffle<>(comparisons(range.parts()), LevelWriter::new)
+          step.kind().compares()
+              ? new Shuffle<>(comparisons(range.parts()), LevelWriter.of(step))
               : new Shuffle<>(
                   chosen.get(0).shuffled(context.spark(), rows, feed.detail(), range.parts()),
                   ChangeWriter::new);

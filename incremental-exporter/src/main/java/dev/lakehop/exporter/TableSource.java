@@ -10,13 +10,14 @@ import dev.lakehop.streaming.stage.Source;
 import dev.lakehop.streaming.stage.StageContext;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** A table's changes as the input of a stage: rows of a key and a value, ready to send. */
 final class TableSource implements Source<Range> {
-  private static final long ROWS_OF_A_BATCH = 4_000_000;
+  private static final long ROWS_OF_A_BATCH = 16_000_000;
   private static final long ROWS_OF_A_PRINTED_BATCH = 200_000;
 
   private final Export stage;
@@ -45,8 +46,8 @@ final class TableSource implements Source<Range> {
         stage.outputTopic().map(context.around().topics()::recordLimit).orElse(Integer.MAX_VALUE);
     try {
       course.open(watch.table());
-    } catch (HistoryGone e) {
-      throw stopped(e.getMessage());
+    } catch (RuntimeException e) {
+      throw explained(e);
     }
   }
 
@@ -61,8 +62,8 @@ final class TableSource implements Source<Range> {
       return watch.hasNews()
           ? watch.feed().flatMap(feed -> next(watch.table().orElseThrow(), feed))
           : Optional.empty();
-    } catch (HistoryGone e) {
-      throw stopped(e.getMessage());
+    } catch (RuntimeException e) {
+      throw explained(e);
     }
   }
 
@@ -121,8 +122,8 @@ final class TableSource implements Source<Range> {
               stage.outputTopic().isEmpty(),
               largest,
               settings.rows()));
-    } catch (HistoryGone e) {
-      throw stopped(e.getMessage());
+    } catch (Exception e) {
+      throw explained(e);
     }
   }
 
@@ -144,9 +145,14 @@ final class TableSource implements Source<Range> {
     }
     Position before = position();
     if (range.ends()) {
+
+      try {
+        backlog = watch.table().map(table -> Backlog.of(table, before.after(step))).orElse(0L);
+      } catch (RuntimeException e) {
+        throw explained(e);
+      }
       course.pass(step);
       current = null;
-      backlog = watch.table().map(table -> Backlog.of(table, position())).orElse(0L);
     } else {
       before.within(range).store(context.notes());
     }
@@ -170,8 +176,21 @@ final class TableSource implements Source<Range> {
     return Position.in(context.notes()).orElseThrow();
   }
 
+  /** The cleaner may take a file at any moment, and someone may delete the table. */
+  RuntimeException explained(Exception failure) {
+    if (watch.table().isPresent() && HudiTable.find(stage.table(), context.hadoop()).isEmpty()) {
+      return stopped("there is no table at " + stage.table() + " any more");
+    }
+    if (failure instanceof HistoryGone) {
+      return stopped(failure.getMessage());
+    }
+    return HistoryGone.explains(failure)
+        ? stopped(ExceptionUtils.getRootCause(failure).getMessage())
+        : ExceptionUtils.<RuntimeException>rethrow(failure);
+  }
+
   /** Says which commits the feed will lack, and the way on. */
-  LakehopException stopped(@Nullable String cause) {
+  private LakehopException stopped(@Nullable String cause) {
     return new LakehopException(
         "%s cannot be exported: %s. To bring the feed level with the table as it is now, use: lakehop reset %s"
             .formatted(

@@ -2,6 +2,7 @@ package dev.lakehop.exporter;
 
 import dev.lakehop.pipeline.Export;
 import dev.lakehop.streaming.stage.Finding;
+import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
 import java.nio.file.Path;
@@ -65,6 +66,13 @@ abstract class ExportCase {
 
   List<String> drainedEvents() {
     return drained(m -> m.key() + ":" + m.fields("op", "before/status", "after/status"));
+  }
+
+  /** Waits until a running stage has sent that many records. */
+  void await(RunningStage stage, int records) throws InterruptedException {
+    while (rig.records("$feed").size() < records && !stage.ended().isDone()) {
+      Thread.sleep(50);
+    }
   }
 
   Finding audit() {

@@ -67,7 +67,11 @@ final class ForeignTable {
   }
 
   ForeignTable keyless() {
-    options.keySet().removeIf(key -> key.matches(".*(recordkey|precombine|merge.mode).*"));
+    return without("recordkey|precombine|merge.mode");
+  }
+
+  ForeignTable without(String settings) {
+    options.keySet().removeIf(key -> key.matches(".*(" + settings + ").*"));
     return this;
   }
 

@@ -8,10 +8,12 @@ import dev.lakehop.streaming.stage.Finding;
 import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.testkit.Message;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,9 +110,7 @@ class HistoryTest extends ExportCase {
     ForeignTable table = new ForeignTable(folder, COPY_ON_WRITE);
     table.upsert("1,n,new,1");
     table.upsert("2,n,new,1");
-    while (applied().size() < 2 && !waiting.ended().isDone()) {
-      Thread.sleep(50);
-    }
+    await(waiting, 2);
     assertThat(applied()).containsExactlyInAnyOrder("1,n,new,1", "2,n,new,1");
     assertThat(rig.err()).contains("waiting for a table");
 
@@ -130,7 +130,7 @@ class HistoryTest extends ExportCase {
   }
 
   @Test
-  void aColumnThatIsDroppedLeavesTheFeedToo() {
+  void aColumnThatIsDroppedOrRetypedIsSoInTheFeedToo() {
     ForeignTable table =
         new ForeignTable(
             folder,
@@ -144,5 +144,50 @@ class HistoryTest extends ExportCase {
     rig.drain();
 
     assertThat(applied()).containsExactlyInAnyOrder("1,n,,1", "2,n,,1");
+
+    table.write(
+        "upsert",
+        ForeignTable.rows("1,n,new,2")
+            .drop("status")
+            .withColumn("size", functions.expr("if(id > 0, 7, null)")));
+    rig.drain();
+    table.write(
+        "upsert",
+        ForeignTable.rows("3,n,new,1")
+            .drop("status")
+            .withColumn("size", functions.expr("if(id > 0, 'XL', null)")));
+
+    assertThat(drained(Message::value))
+        .containsExactly(
+            "{\"id\":1,\"region\":\"n\",\"version\":2,\"size\":\"7\"}",
+            "{\"id\":3,\"region\":\"n\",\"version\":1,\"size\":\"XL\"}");
+  }
+
+  @Test
+  void aFeedThatBeganLateFollowsANewConditionAndStaysWithoutOlderRows() {
+    ForeignTable table = new ForeignTable(folder, COPY_ON_WRITE);
+    table.upsert("1,s,old,1");
+    export(", since: latest", ", where: \"region = 'n'\"");
+    rig.drain();
+    table.upsert("2,n,new,1", "3,s,new,1");
+    assertThat(drained()).containsExactly("2:new");
+
+    export(", since: latest", ", where: \"region = 's'\"");
+
+    assertThat(drained()).containsExactly("2:-", "3:new");
+    assertThat(audit().verdict()).isEqualTo(Finding.Verdict.CONFIRMED);
+  }
+
+  @Test
+  void aTableThatIsDeletedUnderARunningStageIsNamed() throws Exception {
+    ForeignTable table = new ForeignTable(folder, COPY_ON_WRITE);
+    table.upsert("1,n,new,1");
+    RunningStage running = rig.start("feed");
+    await(running, 1);
+
+    Files.move(table.path, folder.resolve("bin"));
+
+    assertThatThrownBy(running.ended()::join)
+        .hasMessageContainingAll("there is no table at", "lakehop reset feed");
   }
 }

@@ -17,6 +17,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
@@ -110,6 +111,8 @@ class IncrementalQueryTest {
                 "SELECT id FROM v WHERE _hoodie_commit_time > '%s'"
                     .formatted(commits.get(1).instant())))
         .isEmpty();
+    assertThat(sql(copy, "", "SELECT id FROM v WHERE _hoodie_commit_time <= '2024-01-02'"))
+        .isEmpty();
   }
 
   @Test
@@ -183,12 +186,28 @@ class IncrementalQueryTest {
       }
     }
     Instant second = TimeBound.parse(commits.get(1).completed()).in(ZoneOffset.UTC).minus(ahead);
+    assertOnlyTheDeleteIsAfter(second, copy);
 
+    LocalDateTime local = TimeBound.parse(commits.get(0).instant()).local();
+    for (String time :
+        List.of(
+            "'%s'".formatted(local.toInstant(ZoneOffset.ofHours(9))),
+            "TIMESTAMP '%s'".formatted(local),
+            "CAST('%s' AS TIMESTAMP) + INTERVAL 0 SECONDS".formatted(local))) {
+      String query =
+          "SELECT id FROM v WHERE _hoodie_commit_time > %1$s UNION ALL SELECT id FROM hudi.`%2$s` WHERE _hoodie_commit_time > %1$s";
+      assertThat(sql(copy, "", query.formatted(time, copy)))
+          .as(time)
+          .containsExactlyInAnyOrder("1", "4", "1", "4");
+    }
+  }
+
+  private static void assertOnlyTheDeleteIsAfter(Instant time, Path copy) {
     assertThat(
             texts(
                 HudiChanges.of(ForeignTable.spark(), copy.toString())
                     .columns("id")
-                    .since(second)
+                    .since(time)
                     .read()))
         .containsExactly("2,delete");
   }
@@ -208,13 +227,7 @@ class IncrementalQueryTest {
               file, FileTime.from(lastMoment.plus(Duration.ofMinutes(delay))));
         }
       }
-      assertThat(
-              texts(
-                  HudiChanges.of(ForeignTable.spark(), copy.toString())
-                      .columns("id")
-                      .since(second)
-                      .read()))
-          .containsExactly("2,delete");
+      assertOnlyTheDeleteIsAfter(second, copy);
     }
   }
 
@@ -259,5 +272,20 @@ class IncrementalQueryTest {
             () ->
                 new LakeSql(ForeignTable.spark().newSession()).run(snapshot.formatted(table.path)))
         .hasMessageContainingAll("begin.instanttime", "'incremental'");
+  }
+
+  @Test
+  void hudisTableFunctionReadsTimesAsTheViewDoes() {
+    Instant first = TimeBound.parse(commits.get(0).completed()).in(ZoneOffset.UTC);
+    String query =
+        "WITH c AS (SELECT * FROM hudi_table_changes('%s', 'latest_state', %s)) SELECT id FROM c";
+
+    assertThat(sql(table.path, "", query.formatted(table.path, "'" + first + "'")))
+        .containsExactlyInAnyOrder("1", "4");
+    assertThat(sql(table.path, "", query.formatted("v", "'earliest', TIMESTAMP '" + first + "'")))
+        .containsExactlyInAnyOrder("1", "2", "3");
+    assertThatThrownBy(() -> sql(table.path, "", query.formatted(table.path, "'202401'")))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("202401");
   }
 }

@@ -1,7 +1,9 @@
 package dev.lakehop.exporter;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lakehop.lake.sql.LakeSql;
 import dev.lakehop.testkit.Message;
 import java.util.Collection;
 import java.util.HashMap;
@@ -61,6 +63,21 @@ class RandomHistoryTest extends ExportCase {
                 snapshot.stream().filter(row -> row.matches(".*,[0-6]")).toList());
       }
     }
+    assertBoundsLoseNoRow(table);
+  }
+
+  /** Each row is found by asking for the commit that wrote it, whatever has moved it since. */
+  private static void assertBoundsLoseNoRow(ForeignTable table) {
+    String view = "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s');".formatted(table.path);
+    String query =
+        table.commits().stream()
+            .map(
+                commit ->
+                    "SELECT id, region, status, version FROM v WHERE _hoodie_commit_time = "
+                        + commit.instant())
+            .collect(joining(" UNION ALL "));
+    assertThat(ForeignTable.texts(new LakeSql(ForeignTable.spark().newSession()).run(view + query)))
+        .containsExactlyInAnyOrderElementsOf(table.snapshot());
   }
 
   /** The rows that the Debezium feed leaves. Each event must start where the last one ended. */

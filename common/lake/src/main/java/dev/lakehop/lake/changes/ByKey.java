@@ -55,10 +55,10 @@ public final class ByKey {
    * The items by key, in that many parts.
    *
    * @param items made by {@link Item#of}
-   * @param last how many of each key's items are kept
+   * @param allFrom of a key's items before this place, only the last is kept
    */
   public static JavaRDD<Group> group(
-      SparkSession spark, JavaRDD<InternalRow> items, int parts, int last) {
+      SparkSession spark, JavaRDD<InternalRow> items, int parts, long allFrom) {
     Dataset<Row> sorted =
         spark
             .internalCreateDataFrame(items.rdd(), ITEM, false)
@@ -68,10 +68,10 @@ public final class ByKey {
     return QueryExecution.prepareExecutedPlan(spark, sorted.queryExecution().optimizedPlan())
         .execute()
         .toJavaRDD()
-        .mapPartitions(rows -> groups(rows, last).inTask());
+        .mapPartitions(rows -> groups(rows, allFrom).inTask());
   }
 
-  private static Pass<Group> groups(Iterator<InternalRow> sorted, int last) {
+  private static Pass<Group> groups(Iterator<InternalRow> sorted, long allFrom) {
     PeekingIterator<InternalRow> rows = Iterators.peekingIterator(sorted);
     return () -> {
       if (!rows.hasNext()) {
@@ -81,8 +81,8 @@ public final class ByKey {
       List<Item> items = new ArrayList<>(2);
       while (rows.hasNext() && rows.peek().getUTF8String(0).equals(key)) {
         InternalRow row = rows.next();
-        if (items.size() == last) {
-          items.remove(0);
+        if (row.getLong(1) < allFrom) {
+          items.clear();
         }
         items.add(new Item(row.getLong(1), row.isNullAt(2) ? null : row.getBinary(2)));
       }

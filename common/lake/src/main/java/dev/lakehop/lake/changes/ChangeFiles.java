@@ -85,12 +85,7 @@ record ChangeFiles(HudiTable table) {
       int parts = rows <= ROWS_OF_ONE_PART ? 1 : (int) (2 + rows / ROWS_OF_A_FURTHER_PART);
       return IntStream.range(0, parts)
           .mapToObj(
-              p ->
-                  new Share(
-                      "%09d".formatted(p),
-                      List.of(new Work.Latest(files, p, parts)),
-                      rows / parts,
-                      false))
+              p -> new Share("%09d".formatted(p), new Work.Latest(files, p, parts), rows / parts))
           .toList();
     }
     SortedMap<String, List<List<DataFile>>> byGroup = new TreeMap<>();
@@ -100,13 +95,7 @@ record ChangeFiles(HudiTable table) {
           .forEach((name, its) -> byGroup.computeIfAbsent(name, key -> new ArrayList<>()).add(its));
     }
     return byGroup.entrySet().stream()
-        .map(
-            g ->
-                new Share(
-                    g.getKey(),
-                    List.of(new Work.Latest(g.getValue(), 0, 1)),
-                    weight(g.getValue()),
-                    false))
+        .map(g -> new Share(g.getKey(), new Work.Latest(g.getValue(), 0, 1), weight(g.getValue())))
         .toList();
   }
 

@@ -3,51 +3,46 @@ package dev.lakehop.lake.changes;
 import dev.lakehop.lake.timeline.Commit;
 import dev.lakehop.lake.timeline.DataFile;
 import dev.lakehop.lake.timeline.FileGroup;
-import dev.lakehop.lake.timeline.FileGroups;
 import dev.lakehop.lake.timeline.Slice;
 import dev.lakehop.lake.timeline.Version;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.apache.hudi.common.model.WriteOperationType;
 
 /** Goes through commits, and gathers the work for each run of them that can be read as one. */
 final class CommitWalk {
   private final boolean own;
-  private final Supplier<FileGroups> groups;
+  private final ChangePlan plan;
   private final ChangeFiles changeFiles;
   private final Predicate<String> partitions;
   private final Detail detail;
   private final List<Work> work = new ArrayList<>();
+  private final List<Twins> twins = new ArrayList<>();
 
   /** The run so far: the groups with change files to read, or else those to compare. */
   private final Map<FileGroup, List<Work.Entry>> logged = new LinkedHashMap<>();
 
   private final Set<FileGroup> touched = new LinkedHashSet<>();
   private boolean runRewritesRows;
+  private boolean runRemovesRows;
   private boolean followsMoves;
   private Version start;
   private Version now;
   private int place;
   private long rows;
 
-  CommitWalk(
-      boolean own,
-      Supplier<FileGroups> groups,
-      ChangeFiles changeFiles,
-      Predicate<String> partitions,
-      Version from,
-      Detail detail) {
-    this.own = own;
-    this.groups = groups;
-    this.changeFiles = changeFiles;
-    this.partitions = partitions;
+  CommitWalk(ChangePlan plan, Version from, Detail detail) {
+    this.plan = plan;
+    own = plan.table().isOwn();
+    changeFiles = new ChangeFiles(plan.table());
+    partitions = plan.partitions();
     this.detail = detail;
     start = from;
     now = from;
@@ -65,7 +60,7 @@ final class CommitWalk {
           .sorted(Comparator.comparing(Share::name))
           .toList();
     }
-    return List.of(new Share("all", work, rows, true));
+    return List.of(Share.ofHalves(work, rows, twins));
   }
 
   private void add(Commit commit, int index) {
@@ -76,7 +71,7 @@ final class CommitWalk {
       endRun();
     }
     Version before = now;
-    now = now.with(List.of(commit.instant()));
+    now = plan.table().timeline().advance(now, List.of(commit.instant()));
     place = index;
     followsMoves |= mustFollowMoves(commit);
     Predicate<String> chosen = followsMoves ? any -> true : partitions;
@@ -88,10 +83,11 @@ final class CommitWalk {
             .add(new Work.Entry(file, index));
       }
     } else if (commit.changesData()) {
+      runRemovesRows |= commit.deleted() > 0 || !commit.replaced().isEmpty();
       commit.groups().filter(group -> chosen.test(group.partition())).forEach(touched::add);
       for (FileGroup replaced : commit.replaced()) {
         if (touched.contains(replaced)) {
-          rows += groups.get().slice(replaced, before).weight();
+          rows += plan.groups().slice(replaced, before).weight();
         }
       }
     } else if (commit.operation() == WriteOperationType.COMPACT && !own) {
@@ -99,7 +95,7 @@ final class CommitWalk {
       commit
           .groups()
           .filter(
-              group -> chosen.test(group.partition()) && groups.get().slice(group, now).hasLogs())
+              group -> chosen.test(group.partition()) && plan.groups().slice(group, now).hasLogs())
           .forEach(touched::add);
     }
     rows += commit.changes();
@@ -121,26 +117,46 @@ final class CommitWalk {
   }
 
   private void endRun() {
+    List<Work.Difference> compared = new ArrayList<>();
+    Set<FileGroup> fresh = new HashSet<>();
     for (FileGroup group : touched) {
-      Slice before = groups.get().slice(group, start);
-      Slice after = groups.get().slice(group, now);
+      Slice before = plan.groups().slice(group, start);
+      Slice after = plan.groups().slice(group, now);
       if (!before.files().isEmpty()) {
-        work.add(new Work.Difference(before, after, place));
+        compared.add(new Work.Difference(before, after, place));
       } else if (!after.files().isEmpty()) {
         work.add(new Work.Whole(after, place));
+        fresh.add(group);
       }
+    }
+    work.addAll(compared);
+    if (!own && !compared.isEmpty() && (runRemovesRows || !plan.keysStayWithTheirRows())) {
+      List<FileGroup> changed = compared.stream().map(one -> one.before().group()).toList();
+      Version end = now;
+      twins.add(
+          new Twins(
+              compared,
+              () ->
+                  plan.neighbours(changed, end).stream()
+                      .filter(slice -> !fresh.contains(slice.group()))
+                      .toList()));
     }
     logged.forEach(
         (group, entries) -> {
           Slice earlier =
               runRewritesRows
-                  ? groups.get().slice(group, start)
+                  ? plan.groups().slice(group, start)
                   : new Slice(group, List.of(), start, "");
-          work.add(new Work.Logged(earlier, entries, detail != Detail.LAST));
+          String folded =
+              earlier.files().isEmpty()
+                  ? ""
+                  : plan.groups().lastChange(group, earlier.files().get(0).instant());
+          work.add(new Work.Logged(earlier, folded, entries, detail != Detail.LAST));
         });
     touched.clear();
     logged.clear();
     runRewritesRows = false;
+    runRemovesRows = false;
     start = now;
   }
 }

@@ -109,7 +109,8 @@ public final class HudiChanges {
 
   /**
    * The changed rows, with a last column {@code _op}: {@code upsert}, or {@code delete} beside the
-   * values that the row had. The commits are fixed now, and read when the result is used.
+   * values that the row had. The commits are fixed now, and their rows are read when the result is
+   * used.
    *
    * @throws HistoryGone if the cleaner has removed files that the period needs
    */
@@ -134,7 +135,7 @@ public final class HudiChanges {
       needed.addAll(List.of(layout.columns().fieldNames()));
     }
     RowReader reader = table.reader(spark, checked(() -> layout.select(needed)), layout.key());
-    ChangePlan plan = new ChangePlan(table, layout.partitioning().mayMeet(condition));
+    ChangePlan plan = new ChangePlan(table, layout.partitioning().mayMeet(condition), List.of());
     JavaRDD<Change> changes = Share.readAll(spark, reader, shares(table, plan), Detail.LAST);
     String operation = OPERATION;
     while (shown.getFieldIndex(operation).isDefined()) {

@@ -2,7 +2,10 @@ package dev.lakehop.lake.changes;
 
 import dev.lakehop.lake.read.Pass;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -29,7 +32,7 @@ final class Pairing {
               return Pass.<Change>of(all).map(half -> item(half, packed)).inTask();
             });
     int width = columns.size();
-    return ByKey.group(spark, items, parts, Integer.MAX_VALUE)
+    return ByKey.group(spark, items, parts, 0)
         .flatMap(group -> chosen(changes(group, width), detail).iterator());
   }
 
@@ -42,35 +45,41 @@ final class Pairing {
         .of(change.key());
   }
 
+  /** A commit gives one change, or one for each removed row if several shared the key. */
   private static List<Change> changes(ByKey.Group group, int width) {
     List<Change> changes = new ArrayList<>(1);
     InternalRow current = null;
     List<ByKey.Item> items = group.items();
     for (int at = 0; at < items.size(); ) {
       int commit = (int) (items.get(at).place() / HALVES);
-      InternalRow removed = null;
+      Set<InternalRow> removed = new LinkedHashSet<>();
+      InternalRow held = null;
       InternalRow written = null;
       boolean touched = false;
       for (; at < items.size() && items.get(at).place() / HALVES == commit; at++) {
         InternalRow row = items.get(at).row(width);
         long half = items.get(at).place() % HALVES;
+        touched |= half != HELD;
         if (half == HELD) {
-          current = row;
-        } else if (half == REMOVED) {
-          touched = true;
-          removed = row == null ? removed : row;
-        } else {
-          touched = true;
+          held = row;
+        } else if (half == WRITTEN) {
           written = row;
+        } else if (row != null) {
+          removed.add(row);
         }
       }
-      if (touched) {
+      if (!removed.isEmpty()) {
+        current = written == null ? held : written;
         // An overwrite puts many a row back just as it was.
-        if (written == null || !written.equals(removed)) {
-          changes.add(
-              new Change(group.key(), removed == null ? current : removed, written, commit));
+        removed.remove(current);
+        for (InternalRow row : removed) {
+          changes.add(new Change(group.key(), row, current, commit));
         }
+      } else if (touched) {
+        changes.add(new Change(group.key(), held == null ? current : held, written, commit));
         current = written;
+      } else {
+        current = held;
       }
     }
     return changes;
@@ -81,12 +90,21 @@ final class Pairing {
       return changes;
     }
     Change last = changes.get(changes.size() - 1);
-    InternalRow first = changes.get(0).before();
-    if (detail == Detail.NET) {
-      return first == null && last.after() == null
-          ? List.of()
-          : List.of(new Change(last.key(), first, last.after(), last.commit()));
+    if (detail != Detail.NET) {
+      return List.of(last);
     }
-    return List.of(last);
+    List<Change> net = new ArrayList<>(1);
+    Set<InternalRow> written = new HashSet<>();
+    for (Change change : changes) {
+      if (change.before() != null && !written.contains(change.before())) {
+        net.add(new Change(last.key(), change.before(), last.after(), last.commit()));
+      }
+      if (change.after() != null) {
+        written.add(change.after());
+      }
+    }
+    return net.isEmpty() && last.after() != null
+        ? List.of(new Change(last.key(), null, last.after(), last.commit()))
+        : net;
   }
 }

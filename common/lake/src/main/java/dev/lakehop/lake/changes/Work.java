@@ -1,6 +1,7 @@
 package dev.lakehop.lake.changes;
 
 import dev.lakehop.lake.read.Fingerprints;
+import dev.lakehop.lake.read.GroupCopy;
 import dev.lakehop.lake.read.OwnReader;
 import dev.lakehop.lake.read.Pass;
 import dev.lakehop.lake.read.RowReader;
@@ -8,11 +9,11 @@ import dev.lakehop.lake.timeline.DataFile;
 import dev.lakehop.lake.timeline.Slice;
 import dev.lakehop.streaming.codec.Bytes;
 import java.io.Serializable;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -24,6 +25,19 @@ import org.apache.spark.unsafe.types.UTF8String;
  */
 sealed interface Work extends Serializable {
   Pass<Change> read(RowReader reader);
+
+  /** The rows of a slice that have one of some keys, each as a change from itself to itself. */
+  static Pass<Change> held(
+      RowReader reader, Slice slice, Predicate<UTF8String> wanted, int commit) {
+    Function<InternalRow, UTF8String> keys = reader.keys();
+    return reader
+        .rows(slice)
+        .map(
+            row -> {
+              UTF8String key = keys.apply(row);
+              return wanted.test(key) ? new Change(key, row, row, commit) : null;
+            });
+  }
 
   /** All the rows of a slice, as new. */
   record Whole(Slice slice, int commit) implements Work {
@@ -55,28 +69,39 @@ sealed interface Work extends Serializable {
                 .add(keys.apply(row))
                 .view();
           };
-      Fingerprints earlier = new Fingerprints();
-      Supplier<Pass<Change>> removed =
-          () ->
-              reader
-                  .rows(before)
-                  .map(
-                      row ->
-                          earlier.isTicked(content.apply(row))
-                              ? null
-                              : new Change(keys.apply(row), row, null, commit));
       if (after.files().isEmpty()) {
-        return removed.get();
+        return reader.rows(before).map(row -> new Change(keys.apply(row), row, null, commit));
       }
+      Fingerprints earlier = new Fingerprints();
+      Fingerprints unchanged = new Fingerprints();
       reader.rows(before).drain(row -> earlier.add(content.apply(row)));
+      Pass.Step<InternalRow, Change> written =
+          row -> {
+            if (!earlier.tick(content.apply(row))) {
+              return new Change(keys.apply(row), null, row, commit);
+            }
+            unchanged.add(keys.apply(row));
+            return null;
+          };
+      Pass.Step<InternalRow, Change> removed =
+          row -> {
+            if (earlier.isTicked(content.apply(row))) {
+              return null;
+            }
+            UTF8String key = keys.apply(row);
+            // Another row may have the same key, and stay.
+            unchanged.tick(key);
+            return new Change(key, row, null, commit);
+          };
       return reader
           .rows(after)
-          .map(
-              row ->
-                  earlier.tick(content.apply(row))
-                      ? null
-                      : new Change(keys.apply(row), null, row, commit))
-          .then(() -> earlier.hasUnticked() ? removed.get() : () -> null);
+          .map(written)
+          .then(() -> earlier.hasUnticked() ? reader.rows(before).map(removed) : () -> null)
+          .then(
+              () ->
+                  unchanged.hasTicked()
+                      ? held(reader, after, unchanged::isTicked, commit)
+                      : () -> null);
     }
   }
 
@@ -106,44 +131,58 @@ sealed interface Work extends Serializable {
    * What Lakehop's writer added to a file group, and then the rows that those keys had at the
    * start. Such a row is given as a change from itself to itself.
    *
+   * @param folded the last commit whose changes are in the start's first file, or empty
    * @param updates whether the earlier rows of updated keys are wanted, or only of deleted ones
    */
-  record Logged(Slice start, List<Entry> entries, boolean updates) implements Work {
+  record Logged(Slice start, String folded, List<Entry> entries, boolean updates) implements Work {
     @Override
     public Pass<Change> read(RowReader reader) {
+      OwnReader own = (OwnReader) reader;
       Function<InternalRow, UTF8String> keys = reader.keys();
-      Fingerprints changed = new Fingerprints();
+      Pass<Change> changes =
+          Pass.each(
+              entries.iterator(), entry -> changes(own.open(entry.file()), keys, entry.commit()));
+      if (start.files().isEmpty()) {
+        return changes;
+      }
       int first = entries.get(0).commit();
-      return Pass.each(
-              entries.iterator(),
-              entry -> changes(((OwnReader) reader).open(entry.file()), keys, entry.commit()))
-          .map(
+      List<DataFile> logs = entries.stream().map(Entry::file).toList();
+      if (updates && GroupCopy.suits(start, logs)) {
+        Set<UTF8String> few = new HashSet<>();
+        return changes
+            .peek(change -> few.add(change.key().clone()))
+            .then(
+                () ->
+                    GroupCopy.find(own, start, folded, few, logs)
+                        .map(
+                            rows ->
+                                Pass.<InternalRow>of(rows.iterator())
+                                    .map(row -> new Change(keys.apply(row), row, row, first)))
+                        .orElseGet(() -> held(reader, start, few::contains, first)));
+      }
+      Fingerprints changed = new Fingerprints();
+      return changes
+          .peek(
               change -> {
-                if (!start.files().isEmpty() && (updates || change.after() == null)) {
+                if (updates || change.after() == null) {
                   changed.add(change.key());
                 }
-                return change;
               })
           .then(
               () ->
-                  !changed.hasUnticked()
-                      ? () -> null
-                      : reader
-                          .rows(start)
-                          .map(
-                              row ->
-                                  changed.contains(keys.apply(row))
-                                      ? new Change(keys.apply(row), row, row, first)
-                                      : null));
+                  changed.hasUnticked()
+                      ? held(reader, start, changed::contains, first)
+                      : () -> null);
     }
 
     private static Pass<Change> changes(
         OwnReader.Opened file, Function<InternalRow, UTF8String> keys, int commit) {
-      Iterator<UTF8String> removed =
-          Stream.concat(file.deleted().stream(), file.moved().stream()).iterator();
       return file.rows()
           .map(row -> new Change(keys.apply(row), null, row, commit))
-          .then(() -> Pass.<UTF8String>of(removed).map(key -> new Change(key, null, null, commit)));
+          .then(
+              () ->
+                  Pass.<UTF8String>of(file.removed().iterator())
+                      .map(key -> new Change(key, null, null, commit)));
     }
   }
 }

@@ -53,6 +53,10 @@ public final class Fingerprints {
     return (slots[find(bytes)] & TICKED) != 0;
   }
 
+  public boolean hasTicked() {
+    return ticked > 0;
+  }
+
   public boolean hasUnticked() {
     return ticked < size;
   }

@@ -18,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
+import org.apache.hudi.avro.AvroSchemaUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.client.utils.SparkInternalSchemaConverter;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
@@ -140,12 +141,13 @@ final class HudiFiles implements Serializable {
     QuietSizing.start();
     HoodieTableMetaClient client =
         HoodieTableMetaClient.builder().setConf(storage).setBasePath(table).build();
+    Schema all = schema.parsed();
+    forgetMissingOrdering(client.getTableConfig(), all);
     TypedProperties properties = TypedProperties.copy(client.getTableConfig().getProps());
     Runtime jvm = Runtime.getRuntime();
     properties.put(
         HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key(),
         String.valueOf(jvm.maxMemory() / MERGE_SHARE_OF_HEAP / jvm.availableProcessors()));
-    Schema all = schema.parsed();
     Optional<DataFile> base = slice.files().stream().filter(file -> !file.isLog()).findFirst();
     try {
       return HoodieFileGroupReader.<InternalRow>newBuilder()
@@ -170,6 +172,15 @@ final class HudiFiles implements Serializable {
           .getClosableIterator();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Writers of Hudi 0.x record their default, "ts", even for a table that has no such column. */
+  private static void forgetMissingOrdering(HoodieTableConfig config, Schema columns) {
+    if (config.getOrderingFields().stream()
+        .anyMatch(field -> AvroSchemaUtils.findNestedField(columns, field).isEmpty())) {
+      config.getProps().remove(HoodieTableConfig.ORDERING_FIELDS.key());
+      HoodieTableConfig.ORDERING_FIELDS.getAlternatives().forEach(config.getProps()::remove);
     }
   }
 

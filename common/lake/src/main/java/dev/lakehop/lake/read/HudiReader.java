@@ -27,10 +27,15 @@ import org.apache.spark.unsafe.types.UTF8String;
 /**
  * Reads another program's table.
  *
- * @param inPathsOnly the partition columns that the table keeps out of its files
  * @param key empty if no key is wanted
+ * @param inPathsOnly whether the table keeps its partition columns out of its files
  */
-record HudiReader(HudiFiles files, StructType columns, List<String> key, Partitioning inPathsOnly)
+record HudiReader(
+    HudiFiles files,
+    StructType columns,
+    List<String> key,
+    Partitioning partitioning,
+    boolean inPathsOnly)
     implements RowReader {
   private static final String RECORD_KEY = HoodieRecord.RECORD_KEY_METADATA_FIELD;
   private static final String SERIAL = HoodieRecord.COMMIT_SEQNO_METADATA_FIELD;
@@ -42,9 +47,23 @@ record HudiReader(HudiFiles files, StructType columns, List<String> key, Partiti
   }
 
   @Override
+  public RowReader ofKeys() {
+    StructType keyColumns = DataTypes.createStructType(key.stream().map(columns::apply).toList());
+    return new HudiReader(files, keyColumns, key, partitioning, inPathsOnly);
+  }
+
+  /**
+   * A row's partition columns are those of its path, as they are in Spark. Its file may say
+   * otherwise: a global index can leave an updated row where it was.
+   */
+  @Override
   public Pass<InternalRow> rows(Slice slice) {
     boolean generatedKey = key.contains(RECORD_KEY);
-    if (inPathsOnly.columns().isEmpty() && !generatedKey) {
+    List<String> inPath =
+        inPathsOnly
+            ? List.of(partitioning.columns().fieldNames())
+            : partitioning.certain(slice.group().partition());
+    if (Stream.of(columns.fieldNames()).noneMatch(inPath::contains) && !generatedKey) {
       return files.rows(slice, columns);
     }
     StructType read =
@@ -53,17 +72,16 @@ record HudiReader(HudiFiles files, StructType columns, List<String> key, Partiti
             : columns;
     UnsafeProjection projection =
         UnsafeProjection.create(
-            Seqs.of(Stream.of(columns.fields()).map(field -> value(field, read)).toList()));
+            Seqs.of(Stream.of(columns.fields()).map(field -> value(field, read, inPath)).toList()));
     JoinedRow joined = new JoinedRow();
-    InternalRow fromPath = inPathsOnly.values(slice.group().partition());
+    InternalRow fromPath = partitioning.values(slice.group().partition());
     return files.rows(slice, read).map(row -> projection.apply(joined.apply(row, fromPath)));
   }
 
-  private Expression value(StructField field, StructType read) {
-    StructType inPaths = inPathsOnly.columns();
-    if (inPaths.getFieldIndex(field.name()).isDefined()) {
+  private Expression value(StructField field, StructType read, List<String> inPath) {
+    if (inPath.contains(field.name())) {
       return new BoundReference(
-          read.size() + inPaths.fieldIndex(field.name()), field.dataType(), true);
+          read.size() + partitioning.columns().fieldIndex(field.name()), field.dataType(), true);
     }
     Expression value = new BoundReference(read.fieldIndex(field.name()), field.dataType(), true);
     if (!field.name().equals(RECORD_KEY) || !key.contains(RECORD_KEY)) {

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import java.io.Serializable;
 import java.util.Optional;
 import org.apache.avro.Schema;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.convert.AvroInternalSchemaConverter;
@@ -24,9 +26,14 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
   /** Nothing if the table has no columns yet. */
   static Optional<HudiSchema> of(HoodieTableMetaClient table) {
     TableSchemaResolver resolver = new TableSchemaResolver(table);
-    Option<Schema> plain =
-        resolver.getTableAvroSchemaIfPresent(table.getTableConfig().populateMetaFields());
-    if (plain.isEmpty() || plain.get().getType() != Schema.Type.RECORD) {
+    boolean meta = table.getTableConfig().populateMetaFields();
+    // Hudi Streamer gives the schema "null" to a commit for which its source had nothing.
+    Optional<Schema> plain =
+        resolver
+            .getTableAvroSchemaIfPresent(meta)
+            .toJavaOptional()
+            .flatMap(last -> isRecord(last) ? Optional.of(last) : earlier(table, resolver, meta));
+    if (plain.isEmpty()) {
       return Optional.empty();
     }
     Option<InternalSchema> evolved =
@@ -46,6 +53,23 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
                     .getInstantsAsStream()
                     .map(table.getInstantFileNameGenerator()::getFileName)
                     .collect(joining(","))));
+  }
+
+  private static boolean isRecord(Schema schema) {
+    return schema.getType() == Schema.Type.RECORD;
+  }
+
+  private static Optional<Schema> earlier(
+      HoodieTableMetaClient table, TableSchemaResolver resolver, boolean meta) {
+    return table
+        .getCommitsTimeline()
+        .filterCompletedInstants()
+        .getReverseOrderedInstants()
+        .map(
+            Failable.asFunction(
+                (HoodieInstant commit) -> resolver.getTableAvroSchema(commit, meta)))
+        .filter(HudiSchema::isRecord)
+        .findFirst();
   }
 
   Schema parsed() {

@@ -3,6 +3,7 @@ package dev.lakehop.lake.read;
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.lake.timeline.Commit;
+import dev.lakehop.lake.timeline.HistoryGone;
 import dev.lakehop.lake.timeline.Timeline;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Location;
@@ -55,13 +56,21 @@ public final class HudiTable {
     } catch (IOException e) {
       throw new LakehopException("cannot read %s: %s".formatted(location, e.getMessage()), e);
     }
-    return Optional.of(
-        new HudiTable(
-            location,
-            HoodieTableMetaClient.builder()
-                .setConf(new HadoopStorageConfiguration(hadoop, true))
-                .setBasePath(location.qualified())
-                .build()));
+    try {
+      return Optional.of(
+          new HudiTable(
+              location,
+              HoodieTableMetaClient.builder()
+                  .setConf(new HadoopStorageConfiguration(hadoop, true))
+                  .setBasePath(location.qualified())
+                  .build()));
+    } catch (RuntimeException e) {
+      // It is being made, or being deleted.
+      if (HistoryGone.explains(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   public static HudiTable open(Location location, Configuration hadoop) {
@@ -124,9 +133,8 @@ public final class HudiTable {
         foreignFiles,
         columns,
         key,
-        client.getTableConfig().shouldDropPartitionColumns()
-            ? layout().orElseThrow().partitioning()
-            : Partitioning.NONE);
+        layout().orElseThrow().partitioning(),
+        client.getTableConfig().shouldDropPartitionColumns());
   }
 
   private Optional<TableColumns> ownColumns() {

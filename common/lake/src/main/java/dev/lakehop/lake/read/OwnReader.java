@@ -41,10 +41,16 @@ public final class OwnReader implements RowReader {
    * @param rows with the record key after the reader's columns
    * @param moved the keys that the same commit writes to another partition
    */
-  public record Opened(Pass<InternalRow> rows, List<UTF8String> deleted, List<UTF8String> moved) {}
+  public record Opened(Pass<InternalRow> rows, List<UTF8String> deleted, List<UTF8String> moved) {
+    /** The keys that leave the file's group. */
+    public List<UTF8String> removed() {
+      return Stream.concat(deleted.stream(), moved.stream()).toList();
+    }
+  }
 
   private final String table;
   private final Broadcast<SerializableConfiguration> hadoop;
+  private final TableColumns all;
   private final StructType columns;
   private final StructType stored;
 
@@ -55,6 +61,7 @@ public final class OwnReader implements RowReader {
       StructType columns) {
     this.table = table;
     this.hadoop = hadoop;
+    this.all = all;
     this.columns = columns;
     StructType inFiles = all.inFiles();
     stored =
@@ -80,6 +87,16 @@ public final class OwnReader implements RowReader {
   public Function<InternalRow, UTF8String> keys() {
     int ordinal = columns.size();
     return row -> row.getUTF8String(ordinal);
+  }
+
+  @Override
+  public RowReader ofKeys() {
+    return new OwnReader(table, hadoop, all, new StructType());
+  }
+
+  /** The same for all the readers of one opening of a table, and so of one stage. */
+  long opening() {
+    return hadoop.id();
   }
 
   @Override

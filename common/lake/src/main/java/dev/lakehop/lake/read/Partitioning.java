@@ -55,16 +55,23 @@ public record Partitioning(StructType columns, boolean named, boolean escaped)
         answers.computeIfAbsent(
             partition,
             path -> {
-              List<String> texts = texts(path);
-              List<String> certain =
-                  IntStream.range(0, texts.size())
-                      .filter(i -> isCertain(texts.get(i), columns.apply(i).dataType()))
-                      .mapToObj(i -> columns.apply(i).name())
-                      .toList();
+              List<String> certain = certain(path);
               return mayHold(
                   tests.computeIfAbsent(certain, known -> condition.on(known).compile(columns)),
                   path);
             });
+  }
+
+  /** The columns whose values the path tells beyond doubt. */
+  List<String> certain(String partition) {
+    List<String> texts = texts(partition);
+    return IntStream.range(0, texts.size())
+        // The table's settings may say less than its writer did.
+        .filter(
+            i -> (named || !texts.get(i).contains("=")) && (escaped || !texts.get(i).contains("%")))
+        .filter(i -> isCertain(texts.get(i), columns.apply(i).dataType()))
+        .mapToObj(i -> columns.apply(i).name())
+        .toList();
   }
 
   private boolean mayHold(BasePredicate test, String partition) {

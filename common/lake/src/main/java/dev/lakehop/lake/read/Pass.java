@@ -94,6 +94,14 @@ public interface Pass<T> extends AutoCloseable {
     };
   }
 
+  default Pass<T> peek(Consumer<T> action) {
+    return map(
+        thing -> {
+          action.accept(thing);
+          return thing;
+        });
+  }
+
   default void drain(Consumer<T> action) {
     try (Pass<T> all = this) {
       for (T thing = all.next(); thing != null; thing = all.next()) {

@@ -19,4 +19,7 @@ public sealed interface RowReader extends Serializable permits OwnReader, HudiRe
 
   /** Something that gives a row's key as a topic spells it, valid until the next call. */
   Function<InternalRow, UTF8String> keys();
+
+  /** A reader of no more than it takes to tell each row's key. */
+  RowReader ofKeys();
 }

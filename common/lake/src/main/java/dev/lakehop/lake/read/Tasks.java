@@ -2,6 +2,7 @@ package dev.lakehop.lake.read;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,12 +31,41 @@ public final class Tasks {
     return (int) (wanted * (1 + rows / cores / MOST_ROWS_OF_A_TASK));
   }
 
-  /** Deals the jobs out in turn, so the same jobs always give the same tasks. */
+  /**
+   * For jobs of these weights, the task of each, such that the tasks end at about the same time.
+   */
+  public static List<Integer> balance(List<Long> weights, int tasks) {
+    long[] loads = new long[tasks];
+    Integer[] places = new Integer[weights.size()];
+    Comparator<Integer> lightest = Comparator.comparingLong(task -> loads[task]);
+    for (int job :
+        IntStream.range(0, places.length)
+            .boxed()
+            .sorted(Comparator.comparing(weights::get).reversed())
+            .toList()) {
+      int task = IntStream.range(0, tasks).boxed().min(lightest).orElseThrow();
+      loads[task] += 1 + weights.get(job);
+      places[job] = task;
+    }
+    return List.of(places);
+  }
+
+  /** The jobs in turn, so the same jobs always give the same tasks. */
+  public static List<Integer> inTurn(int jobs, int tasks) {
+    return IntStream.range(0, jobs).mapToObj(job -> job % Math.max(1, tasks)).toList();
+  }
+
   public static <J extends Serializable, T> JavaRDD<T> deal(
       SparkSession spark, List<J> jobs, int tasks, Reading<J, T> reading) {
-    int count = Math.max(1, Math.min(tasks, jobs.size()));
+    return deal(spark, jobs, inTurn(jobs.size(), tasks), reading);
+  }
+
+  /** Gives each job to the task at its place. */
+  public static <J extends Serializable, T> JavaRDD<T> deal(
+      SparkSession spark, List<J> jobs, List<Integer> places, Reading<J, T> reading) {
+    int count = 1 + places.stream().max(Comparator.naturalOrder()).orElse(0);
     List<ArrayList<J>> dealt = Stream.generate(ArrayList<J>::new).limit(count).toList();
-    IntStream.range(0, jobs.size()).forEach(i -> dealt.get(i % count).add(jobs.get(i)));
+    IntStream.range(0, jobs.size()).forEach(i -> dealt.get(places.get(i)).add(jobs.get(i)));
     // As bytes, since the session may be a user's, whose Kryo cannot take records.
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .parallelize(dealt.stream().map(SerializationUtils::serialize).toList(), count)

@@ -4,7 +4,6 @@ import dev.lakehop.lake.timeline.TimelineClock;
 import dev.lakehop.pipeline.TimeBound;
 import dev.lakehop.pipeline.UsageException;
 import dev.lakehop.streaming.spark.Seqs;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -12,9 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -34,14 +30,11 @@ import org.apache.spark.sql.catalyst.plans.logical.AnalysisOnlyCommand;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import scala.PartialFunction;
 import scala.runtime.AbstractPartialFunction;
 
@@ -55,6 +48,9 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
 
   private final SparkSession spark;
   private final Map<ExprId, Expression> aliases = new HashMap<>();
+
+  /** Where the tables are whose commit times Hudi reads, as for hudi.`path`. */
+  private final Map<ExprId, String> paths = new HashMap<>();
 
   private CommitTimes(SparkSession spark) {
     this.spark = spark;
@@ -79,6 +75,7 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     CommitTimes times = new CommitTimes(spark);
     LogicalPlan plan =
         analyzed
+            .transformWithSubqueries(PartialFunction.fromFunction(times::noteTable))
             .transformAllExpressionsWithSubqueries(PartialFunction.fromFunction(times::note))
             .transformAllExpressionsWithSubqueries(times);
     if (!(plan instanceof Command)
@@ -97,6 +94,13 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
                         : part)
             .toList();
     return respelled.equals(parts) ? plan : plan.makeCopy(respelled.toArray());
+  }
+
+  private LogicalPlan noteTable(LogicalPlan node) {
+    HudiView.pathOf(node)
+        .ifPresent(
+            path -> Seqs.list(node.output()).forEach(column -> paths.put(column.exprId(), path)));
+    return node;
   }
 
   private Expression note(Expression expression) {
@@ -126,7 +130,9 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     ZoneId zone =
         column.metadata().contains(ZONE)
             ? ZoneId.of(column.metadata().getString(ZONE))
-            : ZoneId.systemDefault();
+            : Optional.ofNullable(paths.get(column.exprId()))
+                .map(path -> HudiView.open(spark, path).timeline().clock().zone())
+                .orElse(ZoneId.systemDefault());
     return comparison.withNewChildren(
         Seqs.of(
             sides.stream()
@@ -156,9 +162,11 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     if (!(value instanceof Attribute column) || !column.dataType().equals(DataTypes.StringType)) {
       return Optional.empty();
     }
-    return column.metadata().contains(ZONE) || column.name().equalsIgnoreCase(COLUMN)
+    return column.metadata().contains(ZONE)
         ? Optional.of(column)
-        : Optional.ofNullable(aliases.get(column.exprId())).flatMap(this::commitTime);
+        : Optional.ofNullable(aliases.get(column.exprId()))
+            .flatMap(this::commitTime)
+            .or(() -> Optional.of(column).filter(named -> named.name().equalsIgnoreCase(COLUMN)));
   }
 
   /** Without the casts that Spark has added to make the two sides alike. */
@@ -168,7 +176,7 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
         : side;
   }
 
-  private static boolean isConstant(Expression side) {
+  static boolean isConstant(Expression side) {
     return side.references().isEmpty()
         && side.deterministic()
         && !SubqueryExpression.hasSubquery(side)
@@ -177,29 +185,13 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
   }
 
   private Expression digits(Expression constant, ZoneId zone) {
-    Object value = constant instanceof Literal literal ? literal.value() : evaluate(constant);
-    if (value == null) {
-      return Literal.create(null, DataTypes.StringType);
-    }
-    DataType type = constant.dataType();
+    Optional<String> text = new Constants(spark, zone).text(constant);
     try {
-      TimeBound time =
-          type.equals(DataTypes.TimestampType)
-              ? TimeBound.of(DateTimeUtils.microsToInstant((Long) value))
-              : TimeBound.parse(
-                  type.equals(DataTypes.DateType)
-                      ? LocalDate.ofEpochDay((Integer) value).toString()
-                      : type.equals(DataTypes.TimestampNTZType)
-                          ? DateTimeUtils.microsToLocalDateTime((Long) value).toString()
-                          : value.toString());
-      return Literal.create(time.digitsIn(zone), DataTypes.StringType);
+      return Literal.create(
+          text.map(time -> TimeBound.parse(time).digitsIn(zone)).orElse(null),
+          DataTypes.StringType);
     } catch (IllegalArgumentException e) {
       throw new UsageException("in a comparison with %s, %s".formatted(COLUMN, e.getMessage()));
     }
-  }
-
-  private @Nullable Object evaluate(Expression constant) {
-    Dataset<Row> one = spark.range(1).select(new Column(constant));
-    return one.queryExecution().executedPlan().executeCollect()[0].get(0, constant.dataType());
   }
 }

@@ -16,19 +16,25 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.hudi.BaseHoodieTableFileIndex;
+import org.apache.hudi.HoodieBaseRelation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The rows of {@code CREATE TEMPORARY VIEW … USING hudi OPTIONS (…)}. */
 final class HudiView {
-  private static final String TYPE = "hoodie.datasource.query.type";
-  private static final String FORMAT = "hoodie.datasource.query.incremental.format";
-  private static final String BEGIN = "hoodie.datasource.read.begin.instanttime";
-  private static final String END = "hoodie.datasource.read.end.instanttime";
+  static final String TYPE = "hoodie.datasource.query.type";
+  static final String FORMAT = "hoodie.datasource.query.incremental.format";
+  static final String BEGIN = "hoodie.datasource.read.begin.instanttime";
+  static final String END = "hoodie.datasource.read.end.instanttime";
   private static final String AS_OF = "as.of.instant";
   private static final List<String> FILTERS =
       List.of("hoodie.datasource.read.incr.path.glob", "hoodie.datasource.read.incr.filters");
@@ -37,14 +43,39 @@ final class HudiView {
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final HudiTable table;
 
-  HudiView(SparkSession spark, Map<String, String> given) {
+  HudiView(SparkSession spark, HudiTable table, Map<String, String> given) {
     this.spark = spark;
+    this.table = table;
     options.putAll(given);
-    String path = options.get("path");
+  }
+
+  static HudiView of(SparkSession spark, Map<String, String> options) {
+    String path = new CaseInsensitiveStringMap(options).get("path");
     if (path == null) {
       throw new UsageException("a view of a Hudi table needs the option path");
     }
-    table = HudiTable.open(Location.of(path, Path.of("")), spark.sessionState().newHadoopConf());
+    return new HudiView(spark, open(spark, path), options);
+  }
+
+  static HudiTable open(SparkSession spark, String path) {
+    return HudiTable.open(Location.of(path, Path.of("")), spark.sessionState().newHadoopConf());
+  }
+
+  /** Where the Hudi table is that a leaf of a plan reads, by Lakehop's reader or by Hudi's. */
+  static Optional<String> pathOf(LogicalPlan leaf) {
+    if (!(leaf instanceof LogicalRelation read)) {
+      return Optional.empty();
+    }
+    if (read.relation() instanceof TableRelation ours) {
+      return Optional.of(ours.location().qualified());
+    }
+    if (read.relation() instanceof HoodieBaseRelation hudi) {
+      return Optional.of(hudi.metaClient().getBasePath().toString());
+    }
+    return read.relation() instanceof HadoopFsRelation files
+            && files.location() instanceof BaseHoodieTableFileIndex index
+        ? Optional.of(index.getBasePath().toString())
+        : Optional.empty();
   }
 
   /** All the columns of the table as it is now. */

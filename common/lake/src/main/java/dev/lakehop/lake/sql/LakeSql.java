@@ -39,6 +39,7 @@ public final class LakeSql {
   /** The views that a script makes stay in the session. */
   public LakeSql(SparkSession spark) {
     this.spark = spark;
+    new TableFunctions(spark, query -> checked(() -> analyzed(query))).register();
   }
 
   /**
@@ -83,7 +84,7 @@ public final class LakeSql {
     LogicalPlan parsed = spark.sessionState().sqlParser().parsePlan(statement);
     if (parsed instanceof CreateTempViewUsing view
         && HUDI.contains(view.provider().toLowerCase(Locale.ROOT))) {
-      Dataset<Row> rows = new HudiView(spark, CollectionConverters.asJava(view.options())).rows();
+      Dataset<Row> rows = HudiView.of(spark, CollectionConverters.asJava(view.options())).rows();
       String name = QuotingUtils.quoteIdentifier(view.tableIdent().table());
       if (view.global()) {
         rows.createOrReplaceGlobalTempView(name);
@@ -130,11 +131,11 @@ public final class LakeSql {
     }
   }
 
-  private interface Statement {
-    Dataset<Row> run() throws AnalysisException;
+  private interface Statement<T> {
+    T run() throws AnalysisException;
   }
 
-  private static Dataset<Row> checked(Statement statement) {
+  private static <T> T checked(Statement<T> statement) {
     try {
       return statement.run();
     } catch (AnalysisException e) {

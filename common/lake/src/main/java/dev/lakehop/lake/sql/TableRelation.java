@@ -9,10 +9,12 @@ import dev.lakehop.lake.timeline.DataFile;
 import dev.lakehop.lake.timeline.FileGroups;
 import dev.lakehop.lake.timeline.Slice;
 import dev.lakehop.lake.timeline.Version;
+import dev.lakehop.pipeline.Location;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Row;
@@ -52,6 +54,10 @@ final class TableRelation extends BaseRelation implements CatalystScan {
     groups = new FileGroups(table.timeline());
   }
 
+  Location location() {
+    return table.location();
+  }
+
   @Override
   public SQLContext sqlContext() {
     return spark.sqlContext();
@@ -76,12 +82,23 @@ final class TableRelation extends BaseRelation implements CatalystScan {
     }
     RowReader reader = table.reader(spark, layout.select(names), List.of());
     List<Expression> tests = Seqs.list(filters);
-    String oldest =
-        tests.stream().map(TableRelation::lowerBound).max(Comparator.naturalOrder()).orElse("");
+    String from =
+        tests.stream()
+            .flatMap(test -> bound(test, true).stream())
+            .max(Comparator.naturalOrder())
+            .orElse("");
+    String to =
+        tests.stream()
+            .flatMap(test -> bound(test, false).stream())
+            .min(Comparator.naturalOrder())
+            .orElse(version.newest());
+    boolean bounded = !from.isEmpty() || !to.equals(version.newest());
     List<Slice> slices =
-        groups.slices(version, layout.partitioning().mayMeet(Condition.all(tests))).stream()
-            .filter(slice -> slice.newest().compareTo(oldest) >= 0)
-            .map(slice -> table.isOwn() ? filesFrom(oldest, slice) : slice)
+        groups.in(layout.partitioning().mayMeet(Condition.all(tests))).stream()
+            .filter(group -> !bounded || groups.mayHold(group, from, to))
+            .map(group -> groups.slice(group, version))
+            .filter(slice -> !slice.files().isEmpty() && slice.newest().compareTo(from) >= 0)
+            .map(slice -> table.isOwn() ? filesFrom(from, slice) : slice)
             .toList();
     int tasks = Tasks.worth(spark, slices.stream().mapToLong(Slice::weight).sum());
     return (RDD<Row>) (RDD<?>) Tasks.deal(spark, slices, tasks, reader::rows).rdd();
@@ -94,23 +111,25 @@ final class TableRelation extends BaseRelation implements CatalystScan {
     return new Slice(slice.group(), files, slice.version(), slice.newest());
   }
 
-  /** The least commit time that passes the test, or empty if it sets none. */
-  private static String lowerBound(Expression test) {
+  /** The least or the greatest commit time that passes the test, if it sets one. */
+  private static Optional<String> bound(Expression test, boolean least) {
     if (!(test instanceof BinaryComparison comparison)) {
-      return "";
+      return Optional.empty();
     }
     boolean flipped = comparison.left() instanceof Literal;
     if (!((flipped ? comparison.right() : comparison.left()) instanceof Attribute column)
         || !column.name().equals(HoodieRecord.COMMIT_TIME_METADATA_FIELD)
         || !((flipped ? comparison.left() : comparison.right()) instanceof Literal bound)
         || !(bound.value() instanceof UTF8String time)) {
-      return "";
+      return Optional.empty();
     }
-    if (flipped ? test instanceof LessThan : test instanceof GreaterThan) {
-      return time + "0";
+    boolean greater = least != flipped;
+    if (greater ? test instanceof GreaterThan : test instanceof LessThan) {
+      // With one more digit, it sorts between the time and the next.
+      return Optional.of(least ? time + "0" : time.toString());
     }
     boolean inclusive =
-        flipped ? test instanceof LessThanOrEqual : test instanceof GreaterThanOrEqual;
-    return inclusive || test instanceof EqualTo ? time.toString() : "";
+        greater ? test instanceof GreaterThanOrEqual : test instanceof LessThanOrEqual;
+    return inclusive || test instanceof EqualTo ? Optional.of(time.toString()) : Optional.empty();
   }
 }

@@ -10,7 +10,7 @@ import org.apache.hudi.common.fs.FSUtils;
  * @param rows how many rows and deletes it holds, or an estimate
  */
 public record DataFile(String path, long bytes, long rows) implements Serializable {
-  private static final int BYTES_THAT_WEIGH_A_ROW = 256;
+  public static final int BYTES_THAT_WEIGH_A_ROW = 256;
 
   public String name() {
     return path.substring(path.lastIndexOf('/') + 1);

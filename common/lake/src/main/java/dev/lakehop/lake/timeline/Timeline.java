@@ -3,7 +3,6 @@ package dev.lakehop.lake.timeline;
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.TimeBound;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -28,7 +27,6 @@ import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.common.table.timeline.versioning.v1.BaseTimelineV1;
 import org.apache.hudi.exception.HoodieIOException;
-import org.apache.hudi.exception.TableNotFoundException;
 
 /**
  * A table's commits, as of the last {@link #refresh}. Archived ones are read only when a question
@@ -58,6 +56,7 @@ public final class Timeline {
   private final TreeMap<String, Done> done = new TreeMap<>();
   private final Set<String> pending = new HashSet<>();
   private final Map<String, Commit> read = new HashMap<>();
+  private final Lister lister = new Lister();
   private HoodieTableMetaClient client;
   private TimelineClock clock;
   private List<HoodieInstant> listed = List.of();
@@ -80,33 +79,26 @@ public final class Timeline {
 
   /** Lists the timeline again, and tells whether it has changed. */
   public boolean refresh() {
-    try {
-      HoodieTimeline now = client.reloadActiveTimeline();
-      if (now.getInstants().equals(listed)) {
-        return false;
-      }
-      if (!OwnCommit.isOwn(client)) {
-        // Another program may upgrade its table, or make it anew.
-        client = HoodieTableMetaClient.reload(client);
-        clock = clockOf(client);
-      }
-      take(now);
-      return true;
-    } catch (TableNotFoundException | HoodieIOException e) {
-      if (e instanceof TableNotFoundException || e.getCause() instanceof FileNotFoundException) {
-        throw new HistoryGone("the table has been deleted");
-      }
-      throw e;
+    HoodieTimeline now = lister.list(client);
+    if (now.getInstants().equals(listed)) {
+      return false;
     }
+    if (!OwnCommit.isOwn(client)) {
+      // Another program may upgrade its table, or make it anew.
+      client = HoodieTableMetaClient.reload(client);
+      clock = clockOf(client);
+    }
+    take(now);
+    return true;
   }
 
   /** A listing taken while files come and go can have holes, so a second one must bear it out. */
   private void take(HoodieTimeline first) {
     Set<HoodieInstant> seen = completed(first);
-    HoodieTimeline active = client.reloadActiveTimeline();
+    HoodieTimeline active = lister.list(client);
     for (Set<HoodieInstant> again = completed(active); !again.equals(seen); ) {
       seen = again;
-      active = client.reloadActiveTimeline();
+      active = lister.list(client);
       again = completed(active);
     }
     listed = active.getInstants();
@@ -183,6 +175,11 @@ public final class Timeline {
         .toList();
   }
 
+  /** The instants of the known commits that the version lacks, in order. This reads no file. */
+  public List<String> instantsAfter(Version version) {
+    return done.keySet().stream().filter(instant -> !version.holds(instant)).toList();
+  }
+
   /** The commit that completed last. */
   public Optional<Commit> last() {
     return done.descendingMap().values().stream()
@@ -233,7 +230,12 @@ public final class Timeline {
 
   /** Whether the instant is older than all that is known. */
   boolean isArchived(String instant) {
-    return instant.compareTo(knownFrom) < 0 && !done.containsKey(instant);
+    return mayHaveArchivedFrom(instant) && !done.containsKey(instant);
+  }
+
+  /** Whether commits that are not known may have begun at the instant or later. */
+  boolean mayHaveArchivedFrom(String instant) {
+    return instant.compareTo(knownFrom) < 0;
   }
 
   /** The state before the oldest known commit. */
@@ -270,7 +272,9 @@ public final class Timeline {
       floor = recent.first();
     }
     NavigableSet<String> skipped = new TreeSet<>();
-    Stream.concat(done.keySet().stream(), pending.stream())
+    Stream.of(more.skipped(), done.subMap(more.floor(), floor).keySet(), pending)
+        .flatMap(Set::stream)
+        .filter(instant -> done.containsKey(instant) || pending.contains(instant))
         .filter(instant -> !more.holds(instant))
         .forEach(skipped::add);
     return new Version(floor, new TreeSet<>(skipped.headSet(floor)), recent);

@@ -26,7 +26,7 @@ public record Version(String floor, NavigableSet<String> skipped, NavigableSet<S
   }
 
   /** This state, and these commits. */
-  public Version with(List<String> instants) {
+  Version with(List<String> instants) {
     Version more = new Version(floor, new TreeSet<>(skipped), new TreeSet<>(recent));
     for (String instant : instants) {
       if (instant.compareTo(floor) < 0) {

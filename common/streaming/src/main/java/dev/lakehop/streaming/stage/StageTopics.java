@@ -35,6 +35,10 @@ final class StageTopics {
   static void ensure(Pipeline pipeline, String name, boolean compacted, Topics topics) {
     Optional<Topic> declared = Optional.ofNullable(pipeline.topics().get(name));
     Map<String, String> settings = new HashMap<>(compacted ? Topics.COMPACTED : Map.of());
+    if (!compacted && pipeline.fillersOf(name).stream().anyMatch(Export.class::isInstance)) {
+      // A feed that has lost a key can no longer be applied, nor be told to delete that key.
+      settings.put("retention.ms", "-1");
+    }
     declared.ifPresent(topic -> settings.putAll(topic.config()));
     topics.ensure(
         name,
