@@ -20,6 +20,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** An aggregate's input: its topic, and the watermark that goes with each batch. */
 final class AggregateSource implements Source<AggregateSource.Range> {
@@ -40,14 +41,14 @@ final class AggregateSource implements Source<AggregateSource.Range> {
   private final boolean emitsOnClose;
   private boolean mustShowState;
 
-  AggregateSource(StageQuery query, StageContext context) {
+  AggregateSource(StageQuery query, LogicalPlan optimized, StageContext context) {
     this.context = context;
     Aggregate stage = query.stage();
     reader = reader(stage, context);
     origin(reader, context);
     reader.requireWhole();
     watermarks = stage.watermark().map(settings -> new Watermarks(settings, context));
-    rules = Guard.Rules.of(query);
+    rules = Guard.Rules.of(query, optimized);
     emitsOnClose = EventTimeUse.emitsOnClose(query.plan(), query.mode());
     mustShowState =
         stage.to() instanceof Output.ToMemory
@@ -115,6 +116,9 @@ final class AggregateSource implements Source<AggregateSource.Range> {
 
   @Override
   public JavaRDD<InternalRow> read(Range range, Reading reading) {
+    if (watermarks.isPresent()) {
+      SparkWatermark.allowEarlyTimes(context.spark());
+    }
     Guard.Rules fixed = rules;
     long watermark = range.watermarkMillis();
     Map<Integer, EventClock.State> clocks = watermarks.map(Watermarks::clocks).orElse(Map.of());

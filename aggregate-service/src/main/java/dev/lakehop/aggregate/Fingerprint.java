@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -24,13 +25,13 @@ import org.apache.spark.sql.types.StructType;
 record Fingerprint(Map<String, String> parts, boolean binding) {
   private static final String NOTE = "query";
 
-  static Fingerprint of(StageQuery query) {
+  static Fingerprint of(StageQuery query, LogicalPlan optimized) {
     StructType input = query.source().columns();
     Map<String, String> parts = new TreeMap<>();
     parts.put("query", query.text());
     parts.put(
         "schema",
-        Plans.neededColumns(query.optimized()).stream()
+        Plans.neededColumns(optimized).stream()
                 .mapToObj(input::apply)
                 .map(column -> column.name() + " " + column.dataType().catalogString())
                 .sorted()

@@ -45,9 +45,9 @@ final class Guard implements RecordDecoder {
       boolean evicts)
       implements Serializable {
 
-    static Rules of(StageQuery query) {
+    static Rules of(StageQuery query, LogicalPlan plan) {
       Aggregate stage = query.stage();
-      LogicalPlan plan = query.optimized();
+
       BitSet needed = Plans.neededColumns(plan);
       int eventTime = StageQuery.eventTimeOrdinal(stage, query.source().columns());
       if (eventTime >= 0) {

@@ -21,6 +21,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.streaming.StreamingExecutionRelation;
 import org.apache.spark.sql.streaming.OutputMode;
@@ -53,7 +54,7 @@ record StageQuery(
       Dataset<Row> rows = source.placeholder(spark);
       LogicalPlan plan = Plans.simplify(user.over(withWatermark(stage, rows)), mode(stage));
       Support.requireOwnWatermark(plan, stage.watermark().map(Aggregate.Watermark::column));
-      if (!EventTimeUse.evicts(plan, mode(stage))) {
+      if (stage.watermark().isPresent() && !EventTimeUse.evicts(plan, mode(stage))) {
         // Spark would drop rows behind the watermark although they could still count.
         plan = Plans.simplify(user.over(rows), mode(stage));
       }
@@ -90,7 +91,7 @@ record StageQuery(
     Aggregate.Watermark watermark = stage.watermark().get();
     StructField column = rows.schema().apply(eventTimeOrdinal(stage, rows.schema()));
     return rows.withWatermark(
-        "`" + column.name().replace("`", "``") + "`",
+        QuotingUtils.quoteIdentifier(column.name()),
         watermark.delay().toMillis() + " milliseconds");
   }
 
@@ -131,9 +132,10 @@ record StageQuery(
     return Plans.any(plan, Plans::keepsState);
   }
 
-  /** The same query with its lookup tables read into memory. */
-  StageQuery pinned() {
-    return new StageQuery(stage, spark, source, Lookups.pin(plan, spark), output, present, text);
+  /** The same query in the session that will run it, with its lookup tables read into memory. */
+  StageQuery pinned(SparkSession running) {
+    return new StageQuery(
+        stage, running, source, Lookups.pin(plan, running), output, present, text);
   }
 
   /** The plan as Spark will run it. */

@@ -26,9 +26,7 @@ final class UserClasses {
 
   /** An instance of the class that the stage names at {@code key}. */
   static <T> T create(Aggregate stage, String key, String name, Class<T> type, Pipeline pipeline) {
-    ClassLoader loader = LOADERS.computeIfAbsent(pipeline.jars(), jars -> loader(stage, key, jars));
-    // Spark finds a query's classes through the thread that builds it, and those started from it.
-    Thread.currentThread().setContextClassLoader(loader);
+    ClassLoader loader = show(stage, key, pipeline);
     try {
       Class<?> found = Class.forName(name, true, loader);
       if (!type.isAssignableFrom(found)) {
@@ -45,6 +43,20 @@ final class UserClasses {
           key,
           "class %s must be public, with a public constructor that takes nothing".formatted(name));
     }
+  }
+
+  /** Lets this thread run a transform that another has built. */
+  static void showToSpark(Aggregate stage, Pipeline pipeline) {
+    if (stage.query() instanceof Aggregate.TransformClass) {
+      show(stage, "transform", pipeline);
+    }
+  }
+
+  /** Spark finds a query's classes through the thread that starts it. */
+  private static ClassLoader show(Aggregate stage, String key, Pipeline pipeline) {
+    ClassLoader loader = LOADERS.computeIfAbsent(pipeline.jars(), jars -> loader(stage, key, jars));
+    Thread.currentThread().setContextClassLoader(loader);
+    return loader;
   }
 
   static void checkSink(Aggregate stage, Pipeline pipeline) {

@@ -26,7 +26,7 @@ import org.apache.spark.sql.types.DataTypes;
 sealed interface UserQuery {
   static UserQuery of(Aggregate stage, Pipeline pipeline, SparkSession spark) {
     if (stage.query() instanceof Aggregate.Sql sql) {
-      return new Sql(new SqlScript(sql.text(), pipeline.folder()), stage.from().topic(), spark);
+      return new Sql(new SqlScript(sql.text(), pipeline.folder(), stage.from().topic(), spark));
     }
     String name = ((Aggregate.TransformClass) stage.query()).className();
     return new Code(
@@ -44,10 +44,10 @@ sealed interface UserQuery {
   }
 
   /** Spark SQL, in which the topic is a view. */
-  record Sql(SqlScript script, String topic, SparkSession spark) implements UserQuery {
+  record Sql(SqlScript script) implements UserQuery {
     @Override
     public LogicalPlan over(Dataset<Row> rows) throws Exception {
-      return script.analyze(spark, topic, visible(rows).queryExecution().analyzed());
+      return script.analyze(visible(rows).queryExecution().analyzed());
     }
 
     @Override

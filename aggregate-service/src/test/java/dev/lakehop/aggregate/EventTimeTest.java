@@ -16,6 +16,16 @@ import org.junit.jupiter.api.Test;
 class EventTimeTest extends AggregateCase {
   private static final String BY_MINUTE =
       "SELECT window.start, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')";
+  private static final String CHAIN =
+      """
+          chain:
+            from: {topic: $orders}
+            mode: append
+            %s
+            sql: SELECT max(n) AS most FROM (SELECT window, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')) GROUP BY window(window, '1 hour')
+            to: {topic: $chain}
+        """
+          .formatted(WATERMARK);
   private static final long DAY = 86_400;
 
   private static String minute(int number, int count) {
@@ -35,9 +45,23 @@ class EventTimeTest extends AggregateCase {
   }
 
   @Test
+  void timesBefore1970CountAndCloseAsOthersDo() {
+    rest = CHAIN;
+    long before = -60 * 365 * DAY;
+    given(BY_MINUTE, "mode: append", WATERMARK);
+    batch(at(before), at(before + 30));
+    batch(at(before + 10), at(before + 9000));
+    batch(at(before + 20));
+
+    assertThat(sent("start", "n")).containsExactly(START.plusSeconds(before) + ",3");
+    assertThat(rig.records("$chain")).extracting(m -> m.fields("most")).containsExactly("3");
+    assertThat(reasons()).containsExactly(Reason.LATE, Reason.LATE);
+  }
+
+  @Test
   void aRecordIsLateOnlyIfAllThatItCouldChangeIsClosed() {
     given(
-        "SELECT window.start, count(*) AS n FROM $orders WHERE region = 'north' GROUP BY window(at, '10 minutes', '5 minutes')",
+        "SELECT window.start, count(*) AS n FROM $orders WHERE id < -999 OR EXISTS (SELECT 1 FROM VALUES ('north') v(code) WHERE code = region) GROUP BY window(at, '10 minutes', '5 minutes')",
         WATERMARK);
     batch(at(480), at(470));
     batch(order(4, "south", "new", 1, 480));
@@ -88,16 +112,7 @@ class EventTimeTest extends AggregateCase {
 
   @Test
   void sessionsAndChainedWindowsClose() {
-    rest =
-        """
-          chain:
-            from: {topic: $orders}
-            mode: append
-            %s
-            sql: SELECT max(n) AS most FROM (SELECT window, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')) GROUP BY window(window, '1 hour')
-            to: {topic: $chain}
-        """
-            .formatted(WATERMARK);
+    rest = CHAIN;
     given(
         "SELECT session_window.start, count(*) AS n FROM $orders GROUP BY region, session_window(at, '2 minutes')",
         "mode: append",

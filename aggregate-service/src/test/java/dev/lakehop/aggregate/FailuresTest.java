@@ -6,7 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.testkit.Message;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +26,8 @@ class FailuresTest extends AggregateCase {
       strings = {
         "SELECT region, sum(int(status)) AS n FROM $orders GROUP BY 1",
         "SELECT region, int(max(string(int(status) + 4))) AS n FROM $orders GROUP BY 1",
-        "SELECT region, sum(int(status)) AS n FROM (SELECT DISTINCT region, status FROM $orders) GROUP BY 1"
+        "SELECT region, sum(int(status)) AS n FROM (SELECT DISTINCT region, status FROM $orders) GROUP BY 1",
+        "SELECT region, sum(int(status)) AS n FROM $orders WHERE id = 1 OR EXISTS (SELECT 1 FROM range(4) r WHERE r.id = $orders.id) OR NOT EXISTS (SELECT 1 FROM range(4)) GROUP BY 1"
       })
   void aRecordThatMakesTheQueryThrowIsSetAside(String sql) {
     given(sql);
@@ -31,6 +39,67 @@ class FailuresTest extends AggregateCase {
 
     assertThat(applied("n")).containsExactly("9");
     assertThat(reasons()).containsExactlyInAnyOrder(Reason.QUERY, Reason.MALFORMED);
+  }
+
+  /** Divides 12 by each of the numbers in a status. */
+  public static final class Shares implements Transform {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> orders) {
+      FlatMapFunction<Row, Integer> numbers =
+          row -> Stream.of(row.<String>getAs("status").split(" ")).map(Integer::valueOf).iterator();
+      MapPartitionsFunction<Integer, Integer> unchanged = all -> all;
+      return orders
+          .flatMap(numbers, Encoders.INT())
+          .mapPartitions(unchanged, Encoders.INT())
+          .selectExpr("12 div value AS share");
+    }
+  }
+
+  @Test
+  void aRecordIsSetAsideWholeIfCodeThatGivesManyRowsThrowsOrWhatFollowsDoes() {
+    given("", "transform: " + Shares.class.getName());
+    batch(order(1, "a", "1 2", 1, 0), order(2, "a", "3 x", 1, 0), order(3, "a", "4 0", 1, 0));
+
+    assertThat(sent("share")).containsExactlyInAnyOrder("12", "6");
+    assertThat(reasons()).containsExactly(Reason.QUERY, Reason.QUERY);
+  }
+
+  /** Counts by a key that code works out. */
+  public static final class ByNumber implements Transform {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> orders) {
+      MapFunction<Row, Integer> number = row -> Integer.valueOf(row.<String>getAs("status"));
+      return orders.groupByKey(number, Encoders.INT()).count().toDF("number", "n");
+    }
+  }
+
+  @Test
+  void aRecordWhoseKeyCannotBeWorkedOutIsSetAside() {
+    given("", "transform: " + ByNumber.class.getName());
+    batch(order(1, "a", "7", 1, 0), order(2, "a", "x", 1, 0), order(3, "a", "7", 1, 0));
+
+    assertThat(applied("number", "n")).containsExactly("7,2");
+    assertThat(reasons()).containsExactly(Reason.QUERY);
+  }
+
+  /** Cannot reach the database that it needs. */
+  public static final class Unconnected implements Transform {
+    @Override
+    public Dataset<Row> apply(Dataset<Row> orders) {
+      MapPartitionsFunction<Row, Integer> connect =
+          all -> {
+            throw new IOException("no database");
+          };
+      return orders.mapPartitions(connect, Encoders.INT()).toDF();
+    }
+  }
+
+  @Test
+  void codeThatThrowsWhateverItIsGivenStopsTheStage() {
+    given("", "transform: " + Unconnected.class.getName());
+
+    assertThatThrownBy(() -> batch(order(1, "a", 1))).hasMessageContaining("no database");
+    assertThat(reasons()).isEmpty();
   }
 
   @Test
@@ -101,6 +170,7 @@ class FailuresTest extends AggregateCase {
           SELECT sum(ammount) FROM $orders | update | Did you mean "amount"?
           SELECT * FROM ordrs | update | no table "ordrs"
           SELEC 1 | update | line 1 of the SQL
+          CREATE TEMP VIEW v AS SELECT 1 FROM nowhere; SELECT 1 | update | no table "nowhere"
           SELECT 1 | update | does not read its topic
           DROP TABLE x | update | must end with a query
           SELECT * FROM $orders | complete | Use "mode: append"

@@ -152,6 +152,17 @@ class ResultsTest extends AggregateCase {
   }
 
   @Test
+  void aFileIsNamedInTheQueryItself() {
+    rig.write("names.csv", "code,name\nn,North\n");
+    rig.spark().sql("SELECT 'n' AS code, 3 AS factor").write().parquet(folder + "/factors");
+    given(
+        "SELECT name, factor FROM $orders JOIN csv.`names.csv` c ON c.code = region JOIN parquet.`factors` p ON p.code = region");
+    batch(order(1, "n", 4), order(2, "s", 1));
+
+    assertThat(sent("name", "factor")).containsExactly("North,3");
+  }
+
+  @Test
   void aTopicOfRawTextIsSeenAsKeyAndValue() {
     rig.pipeline(
         """

@@ -2,21 +2,16 @@ package dev.lakehop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
 import dev.lakehop.pipeline.Export;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
-import dev.lakehop.pipeline.Suggestion;
 import dev.lakehop.pipeline.TestCase;
 import dev.lakehop.pipeline.Write;
 import dev.lakehop.streaming.codec.Bytes;
-import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.codec.Shape;
-import dev.lakehop.streaming.codec.TimeFormats;
-import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.DeadLetterLog;
 import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.host.StageHost;
@@ -37,15 +32,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Takes one test case through the real stage, in a {@link Sandbox}. */
 final class CaseRun {
@@ -104,21 +97,12 @@ final class CaseRun {
       feed(test.batches().get(i), i);
       drain(List.of(fed, stage));
     }
-    List<String> differences = new ArrayList<>(compareRows());
-    List<String> letters = new ArrayList<>();
-    List<String> expected = new ArrayList<>(test.deadLetters());
+    List<DeadLetter> letters = new ArrayList<>();
     new DeadLetterLog(around.pipeline(), around.kafka(), around.topics())
-        .forEachWaiting(
-            (name, letter) -> {
-              if (!expected.remove(letter.reason().label())) {
-                letters.add(
-                    "unexpected dead letter (%s): %s"
-                        .formatted(letter.reason().label(), letter.message()));
-              }
-            });
-    differences.addAll(letters);
-    expected.forEach(reason -> differences.add("missing dead letter: " + reason));
-    return differences;
+        .forEachWaiting((name, letter) -> letters.add(letter));
+    Expectation expected = new Expectation(test, around.pipeline().timezone());
+    return Stream.concat(compareRows(expected).stream(), expected.ofDeadLetters(letters).stream())
+        .toList();
   }
 
   private void drain(List<Stage> stages) {
@@ -149,65 +133,34 @@ final class CaseRun {
     }
   }
 
-  private List<String> compareRows() {
-    List<String> named =
-        test.expected().stream()
-            .flatMap(
-                row -> Lists.newArrayList(Json.read(row, JsonNode.class).fieldNames()).stream())
-            .distinct()
-            .toList();
-    StructType all;
-    List<String> actual;
-    if (stage instanceof Write write) {
-      Dataset<Row> table = PipelineTables.read(around, write);
-      all = table.schema();
-      actual = table.toJSON().collectAsList();
-    } else {
-      String topic = stage.outputTopic().orElseThrow();
-      Shape shape = StageContext.observing(around, stage, "test").shapeOf(topic);
-      all = shape.recordColumns();
-      actual =
-          shape.content() == Shape.Content.UPDATES
-              ? TopicRows.applied(around, topic)
-              : TopicRows.sent(around, topic);
-      if (shape.content() == Shape.Content.TEXT) {
-        actual = actual.stream().map(line -> Json.write(Map.of("value", line))).toList();
-      }
+  /** Spark's own JSON would cut times to the millisecond. */
+  private static List<String> asJson(Dataset<Row> table) {
+    JsonWriter writer = new JsonWriter(table.schema());
+    Bytes json = new Bytes(256);
+    List<String> rows = new ArrayList<>();
+    for (InternalRow row : table.queryExecution().executedPlan().executeCollect()) {
+      writer.writeRow(row, json.clear());
+      rows.add(json.toString());
     }
-    UnaryOperator<String> spelling =
-        standardSpelling(all, named.isEmpty() ? List.of(all.fieldNames()) : named);
-    List<String> unexpected = new ArrayList<>(actual.stream().map(spelling).toList());
-    List<String> missing =
-        test.expected().stream().map(spelling).filter(row -> !unexpected.remove(row)).toList();
-    return Stream.concat(
-            missing.stream().map(row -> "missing:    " + row),
-            unexpected.stream().map(row -> "unexpected: " + row))
-        .toList();
+    return rows;
   }
 
-  /** Writes just the named columns of a row, in one spelling, so that rows compare as text. */
-  private UnaryOperator<String> standardSpelling(StructType all, List<String> named) {
-    List<String> known = List.of(all.fieldNames());
-    for (String name : named) {
-      if (!known.contains(name)) {
-        throw test.mistake(
-            "the result has no column \"%s\".%s".formatted(name, Suggestion.among(name, known)));
-      }
+  private List<String> compareRows(Expectation expected) {
+    if (stage instanceof Write write) {
+      Dataset<Row> table = PipelineTables.read(around, write);
+      return expected.ofRows(table.schema(), asJson(table));
     }
-    StructType columns =
-        new StructType(named.stream().map(all::apply).toArray(StructField[]::new)).asNullable();
-    JsonRowReader reader =
-        JsonRowReader.of(columns, ordinal -> true, TimeFormats.in(around.pipeline().timezone()));
-    JsonWriter writer = new JsonWriter(columns);
-    return row -> {
-      byte[] json = row.getBytes(UTF_8);
-      Bytes out = new Bytes(json.length);
-      try {
-        writer.writeRow(reader.read(json, 0, json.length), out);
-      } catch (BadRecord e) {
-        throw test.mistake("in \"expect\", " + e.message());
-      }
-      return out.toString();
-    };
+    String topic = stage.outputTopic().orElseThrow();
+    Shape shape = StageContext.observing(around, stage, "test").shapeOf(topic);
+    return expected.ofRows(
+        shape.recordColumns(),
+        switch (shape.content()) {
+          case UPDATES -> TopicRows.applied(around, topic);
+          case TEXT ->
+              TopicRows.sent(around, topic).stream()
+                  .map(line -> Json.write(Map.of("value", line)))
+                  .toList();
+          default -> TopicRows.sent(around, topic);
+        });
   }
 }

@@ -55,7 +55,7 @@ final class DemoCommand implements Callable<Integer> {
         ScheduledExecutorService feeder = Executors.newSingleThreadScheduledExecutor();
         try {
           if (follow) {
-            System.err.printf("The status page is at http://%s/%n", http);
+
             var unused = feeder.scheduleWithFixedDelay(shop::trade, 1, 1, TimeUnit.SECONDS);
           }
           new RunOptions(!follow, follow ? http : null)

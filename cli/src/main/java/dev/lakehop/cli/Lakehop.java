@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
       ChangesCommand.class,
       DeadLettersCommand.class,
       SchemaCommand.class,
-      picocli.AutoComplete.GenerateCompletion.class,
+      CompletionCommand.class,
     })
 public final class Lakehop {
 

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param undeclared the fields in its topic's latest records that the pipeline does not declare
  */
 record StageStatus(
-    String name, String state, Counts total, long lag, long deadLetters, Set<String> undeclared) {
+    Stage stage, String state, Counts total, long lag, long deadLetters, Set<String> undeclared) {
   private static final int SAMPLED = 200;
   private static final int MOST_NAMES = 20;
 
@@ -62,7 +62,7 @@ record StageStatus(
             .reduce(Counts.NONE, Counts::plus);
     boolean running = copies.stream().anyMatch(id -> Presence.isRunning(around.topics(), id));
     return new StageStatus(
-        stage.name(),
+        stage,
         running ? "running" : copies.isEmpty() ? "new" : "stopped",
         total,
         service.lag(service.kind().cast(stage), context),

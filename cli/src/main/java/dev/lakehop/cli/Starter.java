@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakehop.ingest.sample.Sample;
-import dev.lakehop.streaming.codec.Bytes;
-import dev.lakehop.streaming.codec.JsonRowReader;
-import dev.lakehop.streaming.codec.JsonWriter;
-import dev.lakehop.streaming.codec.TimeFormats;
 import dev.lakehop.streaming.host.Terminal;
 import dev.lakehop.streaming.ledger.Json;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.time.ZoneOffset;
@@ -19,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -26,10 +24,10 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** The files that {@code init} writes for a sample. */
-record Starter(String name, Sample sample) {
+record Starter(String name, Sample sample, Charset encoding) {
   private static final int ROWS_IN_CASE = 3;
 
-  static Starter of(Path file, Sample sample) {
+  static Starter of(Path file, Charset encoding) {
     String stem =
         file.getFileName().toString().replaceFirst("\\.(gz|zst)$", "").replaceFirst("\\.\\w+$", "");
     String name =
@@ -39,7 +37,8 @@ record Starter(String name, Sample sample) {
             .replaceAll("[^a-z0-9]+", "_")
             .replaceAll("^_|_$", "");
     String word = name.matches("[a-z].*") ? name : name.isEmpty() ? "events" : "events_" + name;
-    return new Starter(word.substring(0, Math.min(word.length(), 60)), sample);
+    return new Starter(
+        word.substring(0, Math.min(word.length(), 60)), Sample.of(file, encoding), encoding);
   }
 
   String pipeline() {
@@ -56,7 +55,7 @@ record Starter(String name, Sample sample) {
         %3$s
         ingest:
           intake:
-            from: {files: inbox, format: %4$s}
+            from: {files: inbox, %4$s}
             to: {topic: %1$s}
 
         write:
@@ -64,8 +63,14 @@ record Starter(String name, Sample sample) {
             from: {topic: %1$s}
             to: {hudi: lake/%1$s}
         """
-        .formatted(
-            name, keyHint(), columns().indent(6), sample.format().name().toLowerCase(Locale.ROOT));
+        .formatted(name, keyHint(), columns().indent(6), reading());
+  }
+
+  private String reading() {
+    return "format: "
+        + sample.format().name().toLowerCase(Locale.ROOT)
+        + (encoding.equals(UTF_8) ? "" : ", encoding: " + encoding)
+        + sample.dateFormat().map(pattern -> ", date_format: " + pattern).orElse("");
   }
 
   private String keyHint() {
@@ -85,7 +90,7 @@ record Starter(String name, Sample sample) {
           scalar(column.name())
               + ": "
               + scalar(spell(column.dataType()))
-              + (remark == null ? "" : "    # " + remark));
+              + (remark == null ? "" : "    # " + Terminal.harmless(remark)));
     }
     remarks.forEach((column, remark) -> lines.add("# " + scalar(column) + " is " + remark));
     return String.join("\n", lines);
@@ -94,13 +99,7 @@ record Starter(String name, Sample sample) {
   private static String spell(DataType type) {
     if (type instanceof StructType struct) {
       return Stream.of(struct.fields())
-          .map(
-              field ->
-                  (field.name().matches("\\w+")
-                          ? field.name()
-                          : "`" + field.name().replace("`", "``") + "`")
-                      + ":"
-                      + spell(field.dataType()))
+          .map(field -> QuotingUtils.quoteIfNeeded(field.name()) + ":" + spell(field.dataType()))
           .collect(joining(", ", "struct<", ">"));
     }
     if (type instanceof MapType map) {
@@ -120,7 +119,13 @@ record Starter(String name, Sample sample) {
   }
 
   String testCase() {
-    List<String> rows = sample.rows().stream().limit(ROWS_IN_CASE).map(this::declaredPart).toList();
+    RowSpelling declared = new RowSpelling(sample.columns(), ZoneOffset.UTC);
+    List<String> rows =
+        sample.rows().stream()
+            .limit(ROWS_IN_CASE)
+            .map(declared::of)
+            .map(Terminal::harmless)
+            .toList();
     return """
         # Rows of the sample go into the stage "store", and must be found in its table. Run: lakehop test
         stage: store
@@ -130,14 +135,5 @@ record Starter(String name, Sample sample) {
           - %s
         """
         .formatted(String.join("\n    - ", rows), String.join("\n  - ", rows));
-  }
-
-  private String declaredPart(String record) {
-    byte[] json = record.getBytes(UTF_8);
-    Bytes out = new Bytes(json.length);
-    JsonRowReader reader =
-        JsonRowReader.of(sample.columns(), ordinal -> true, TimeFormats.in(ZoneOffset.UTC));
-    new JsonWriter(sample.columns()).writeRow(reader.read(json, 0, json.length), out);
-    return Terminal.harmless(out.toString());
   }
 }

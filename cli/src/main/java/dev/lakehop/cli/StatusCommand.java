@@ -43,16 +43,18 @@ final class StatusCommand implements Runnable {
 
   static void print(List<StageStatus> stages, FormatOption format) {
     Listing listing =
-        format.open("stage", "state", "read", "written", "lag", "dead_letters", "undeclared");
-    for (StageStatus stage : stages) {
+        format.open(
+            "stage", "state", "read", "written", "lag", "lag_unit", "dead_letters", "undeclared");
+    for (StageStatus status : stages) {
       listing.add(
-          stage.name(),
-          stage.state(),
-          stage.total().read(),
-          stage.total().written(),
-          stage.lag(),
-          stage.deadLetters(),
-          String.join(", ", stage.undeclared()));
+          status.stage().name(),
+          status.state(),
+          status.total().read(),
+          status.total().written(),
+          status.lag(),
+          status.stage().lagUnit(),
+          status.deadLetters(),
+          String.join(", ", status.undeclared()));
     }
     listing.finish();
   }

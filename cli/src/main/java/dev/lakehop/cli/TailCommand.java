@@ -14,7 +14,6 @@ import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.kafka.Topics;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,8 +75,7 @@ final class TailCommand implements Runnable {
   }
 
   private LakehopException missing(Pipeline pipeline) {
-    Set<String> known = new LinkedHashSet<>(pipeline.topics().keySet());
-    pipeline.stages().forEach(stage -> stage.outputTopic().ifPresent(known::add));
+    Set<String> known = pipeline.topicNames();
     return known.contains(name)
         ? new LakehopException(
             "topic \"%s\" is not there yet. It is made by: lakehop run".formatted(name))

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -38,6 +39,10 @@ final class TestCommand implements Callable<Integer> {
         (chosen.isEmpty() ? allCases() : chosen)
             .stream().map(path -> TestCaseFile.read(path, pipeline)).toList();
     Supplier<SparkSession> spark = Services.installed().localSpark(pipeline);
+    // Spark and the broker each take seconds to start. A failure here is met again by the first
+    // case.
+    var unused =
+        CompletableFuture.supplyAsync(spark, task -> new Thread(task, "spark-start").start());
     int failed = 0;
     try (Scratch scratch = Scratch.create("test");
         EmbeddedBroker broker =

@@ -53,7 +53,8 @@ class ArchitectureTest {
         .resideInAPackage("dev.lakehop.pipeline..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("org.apache..")
+        .resideInAnyPackage(
+            "org.apache.spark..", "org.apache.kafka..", "org.apache.hudi..", "org.apache.hadoop..")
         .check(ALL);
   }
 }

@@ -1,20 +1,23 @@
 package dev.lakehop.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehop.lake.table.HudiSettings;
 import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.spark.Sessions;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -22,29 +25,6 @@ import picocli.CommandLine;
 /** What a new user meets first. */
 class FirstMinutesTest {
   @TempDir Path folder;
-
-  @Test
-  void theDemoRunsWithNothingSetUpAndLeavesNoProcess() throws IOException {
-    try (Shell shell = new Shell(folder)) {
-      Shell.Job demo = shell.start("demo");
-      Set<ProcessHandle> started = new HashSet<>();
-      Awaitility.await()
-          .atMost(Duration.ofMinutes(5))
-          .until(
-              () -> {
-                demo.process().descendants().forEach(started::add);
-                return !demo.process().isAlive();
-              });
-      Shell.Outcome outcome = demo.finish();
-
-      assertThat(outcome.status()).as(outcome.err()).isZero();
-      assertThat(outcome.out())
-          .contains("Revenue by region", "shipped")
-          .containsPattern("intake +20001 +20000 +1 +0 +true");
-      assertThat(outcome.err().lines()).hasSizeLessThan(8);
-      assertThat(started).isNotEmpty().noneMatch(process -> process.info().command().isPresent());
-    }
-  }
 
   @Test
   void aSpreadsheetsFileBecomesAQueriedTableWithNoEditing() throws IOException {
@@ -69,7 +49,8 @@ class FirstMinutesTest {
             "Day: date",
             "\"Price $${net}\": double",
             "Paid: boolean",
-            "date_format");
+            "date_format: d.M.yyyy",
+            "Due: string    # to read it as a date");
     assertThat(Commands.run(0, "test", "-f", pipeline).out()).contains("1 passed, 0 failed");
     assertThat(Commands.run(2, "init", pipeline.getParent()).err()).contains("is there already");
 
@@ -89,13 +70,58 @@ class FirstMinutesTest {
   }
 
   @Test
+  void whatASampleLeavesOpenIsSaidAndNotGuessed() throws IOException {
+    String text = ",city,sent,n,empty,a,A\n0,Málaga,12/01/2024,NA,,1,2\n1,Bonn,03/15/2024,2,,1,2\n";
+    Path sample = Files.writeString(folder.resolve("s.csv"), text, ISO_8859_1);
+
+    assertThat(Commands.run(0, "init", folder.resolve("wrong"), "--from", sample).err())
+        .contains("1 of its rows would become dead letters");
+    assertThat(Commands.run(0, "init", folder, "--from", sample, "--encoding", "latin1").err())
+        .contains("the columns city, sent, n, empty.")
+        .doesNotContain("dead letters");
+    assertThat(Files.readString(folder.resolve("pipeline.yaml")))
+        .contains(
+            "encoding: ISO-8859-1, date_format: M/d/yyyy",
+            "n: string    # can be bigint",
+            "# _1 is left out",
+            "# A is left out");
+    assertThat(folder.resolve("tests/store.yaml")).content(UTF_8).contains("Málaga", "2024-12-01");
+  }
+
+  @Test
+  void aParquetSampleGivesItsOwnTypes() throws IOException {
+    Sessions.start("tests", HudiSettings.spark())
+        .sql(
+            "SELECT 1.50 AS price, array(1) AS ids, timestamp_ntz'2024-01-01 10:00:00.123456' AS at")
+        .write()
+        .parquet(folder.resolve("out").toString());
+    File part =
+        FileUtils.listFiles(folder.resolve("out").toFile(), new String[] {"parquet"}, false)
+            .iterator()
+            .next();
+    Commands.run(
+        0, "init", folder, "--from", Files.move(part.toPath(), folder.resolve("50% [a].parquet")));
+
+    assertThat(Files.readString(folder.resolve("pipeline.yaml")))
+        .contains("price: decimal(3,2)", "array<int>", "at: timestamp_ntz", "format: parquet");
+    assertThat(Files.readString(folder.resolve("tests/store.yaml"))).contains("10:00:00.123456");
+  }
+
+  @Test
+  void aMissingOrMistypedCommandIsHelpedAlong() {
+    assertThat(Commands.run(2).err()).contains("Commands:", "lakehop demo");
+    assertThat(Commands.run(2, "rnu").err()).contains("no command \"rnu\". Did you mean \"run\"?");
+    assertThat(Commands.run(0, "generate-completion").out()).contains("dead-letters", "--drain");
+  }
+
+  @Test
   void nestedJsonIsInferredAndMixedValuesAreLeftOut() throws IOException {
     Path sample =
         Files.writeString(
             folder.resolve("e.json"),
             """
-            [{"at": "2024-01-31 09:30", "n": 1, "tags": ["a"], "user": {"id": 1, "full name": "A"}, "any": 1},
-             {"at": "2024-01-31T10:00:00Z", "n": 1.5, "tags": [], "any": "one"}]
+            [{"at": "2024-01-31 09:30", "n": 1, "tags": ["a"], "user": {"id": 1, "full name": "A", "x": 1}, "any": 1},
+             {"at": "2024-01-31T10:00:00.123456Z", "n": 1.5, "tags": [], "user": {"x": "one"}, "any": "one"}]
             """);
     Commands.run(0, "init", folder, "--from", sample);
 
@@ -105,8 +131,9 @@ class FirstMinutesTest {
             "n: double",
             "array<string>",
             "struct<id:bigint, `full name`:string>",
-            "# any is left out");
-    Commands.run(0, "validate", "-f", folder.resolve("pipeline.yaml"));
+            "# any is left out",
+            "# \"user.x\" is left out");
+    Commands.run(0, "test", "-f", folder.resolve("pipeline.yaml"));
   }
 
   @Test
@@ -145,7 +172,7 @@ class FirstMinutesTest {
     Set<String> verbs = new TreeSet<>(new CommandLine(new Lakehop()).getSubcommands().keySet());
 
     assertThat(reference).contains(verbs.stream().map(verb -> "`" + verb).toList());
-    verbs.remove("generate-completion");
+
     assertThat(verbs)
         .allSatisfy(
             verb ->

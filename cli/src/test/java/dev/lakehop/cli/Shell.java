@@ -26,6 +26,12 @@ import java.util.stream.Stream;
 final class Shell implements AutoCloseable {
   static final Path ROOT = Path.of(System.getProperty("lakehop.root"));
 
+  private static final List<String> PROGRAM =
+      List.of(
+          ROOT.resolve("distribution/bin/launch").toString(),
+          System.getProperty("java.class.path"),
+          Lakehop.class.getName());
+
   /** How a command ended. */
   record Outcome(int status, String out, String err) {
     List<JsonNode> rows() {
@@ -59,12 +65,8 @@ final class Shell implements AutoCloseable {
           .isZero();
     }
 
-    /** {@code kill -9} of the process and of all that it started. */
     void kill() {
-      List<ProcessHandle> all =
-          Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
-      all.forEach(ProcessHandle::destroyForcibly);
-      process.onExit().join();
+      Shell.kill(process);
     }
   }
 
@@ -84,14 +86,28 @@ final class Shell implements AutoCloseable {
     }
   }
 
+  /** {@code kill -9} of the process and of all that it started. */
+  static void kill(Process process) {
+    List<ProcessHandle> all =
+        Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
+    all.forEach(ProcessHandle::destroyForcibly);
+    process.onExit().join();
+  }
+
   Job start(String... arguments) throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                ROOT.resolve("distribution/bin/launch").toString(),
-                System.getProperty("java.class.path"),
-                Lakehop.class.getName()));
-    command.addAll(List.of(arguments));
+    return start(Stream.concat(PROGRAM.stream(), Stream.of(arguments)).toList());
+  }
+
+  /**
+   * Runs lines in Bash until one fails. There, {@code ./lakehop} is the program as Maven built it.
+   */
+  Job type(String lines) throws IOException {
+    String script = "program=(\"$@\"); function ./lakehop { \"${program[@]}\" \"$@\"; }\n" + lines;
+    return start(
+        Stream.concat(Stream.of("bash", "-ec", script, "bash"), PROGRAM.stream()).toList());
+  }
+
+  private Job start(List<String> command) throws IOException {
     Path out = Files.createTempFile(folder, ".out", "");
     Path err = Files.createTempFile(folder, ".err", "");
     ProcessBuilder builder =

@@ -12,6 +12,8 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Exists;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
@@ -23,7 +25,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
+import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
 /**
@@ -40,7 +44,7 @@ public final class Lookups {
         plan,
         node ->
             node instanceof LogicalRelation && !node.isStreaming()
-                ? inMemory(node, spark)
+                ? inMemory(node.output(), collect(node, spark), spark)
                 : node.mapExpressions(
                     whole -> Plans.rewrite(whole, part -> pinSubquery(part, spark))));
   }
@@ -49,6 +53,9 @@ public final class Lookups {
   private static Expression pinSubquery(Expression part, SparkSession spark) {
     if (!(part instanceof SubqueryExpression inner) || inner.plan().isStreaming()) {
       return part;
+    }
+    if (inner instanceof Exists && !inner.isCorrelated()) {
+      return new Literal(!Dataset.ofRows(spark, inner.plan()).isEmpty(), DataTypes.BooleanType);
     }
     if (!(inner instanceof ScalarSubquery) || inner.isCorrelated()) {
       return inner.withNewPlan(pin(inner.plan(), spark));
@@ -93,24 +100,29 @@ public final class Lookups {
   public static List<InternalRow> collect(LogicalPlan table, SparkSession spark) {
     InternalRow[] rows =
         Dataset.ofRows(spark, table).queryExecution().executedPlan().executeTake(MOST_ROWS + 1);
-    if (rows.length > MOST_ROWS) {
+    requireFew(rows.length);
+    return new ArrayList<>(Arrays.asList(rows));
+  }
+
+  static void requireFew(int rows) {
+    if (rows > MOST_ROWS) {
       throw new LakehopException(
           String.format(
               Locale.ROOT, "a lookup table has more than the limit of %,d rows", MOST_ROWS));
     }
-    return new ArrayList<>(Arrays.asList(rows));
   }
 
-  private static LogicalPlan inMemory(LogicalPlan file, SparkSession spark) {
+  static LogicalPlan inMemory(
+      Seq<? extends Attribute> columns, List<InternalRow> table, SparkSession spark) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    Broadcast<List<InternalRow>> rows = context.broadcast(collect(file, spark));
+    Broadcast<List<InternalRow>> rows = context.broadcast(table);
     JavaRDD<InternalRow> all =
         context.parallelize(List.of(0), 1).flatMap(once -> rows.value().iterator());
     // Called tiny, it is always broadcast: a row then meets it in the task that read the row.
     Statistics tiny =
         new Statistics(BigInt.apply(1), Option.empty(), Statistics.apply$default$3(), false);
     return new LogicalRDD(
-        file.output(),
+        Seqs.of(Seqs.list(columns)),
         all.rdd(),
         LogicalRDD.apply$default$3(),
         Seqs.of(List.of()),

@@ -148,7 +148,7 @@ public final class Plans {
         Option.empty());
   }
 
-  static Alias alias(Expression value, String name) {
+  public static Alias alias(Expression value, String name) {
     return new Alias(
         value,
         name,

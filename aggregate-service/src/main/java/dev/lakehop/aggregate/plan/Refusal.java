@@ -15,22 +15,31 @@ public final class Refusal extends RuntimeException {
     super(message);
   }
 
-  /** One line for the user, from our refusal, Spark's, or a failure of the user's own code. */
+  /** Like {@link #explain(Exception)}, with advice if the query names what its topic lacks. */
   public static String explain(Exception failure, String topic, StructType columns) {
+    if (failure instanceof AnalysisException spark) {
+      String kind = String.valueOf(spark.getErrorClass());
+      Map<String, String> details = spark.getMessageParameters();
+      if (kind.startsWith("UNRESOLVED_COLUMN")) {
+        return noColumn(unquoted(details.get("objectName")), topic, columns);
+      }
+      if (kind.equals("TABLE_OR_VIEW_NOT_FOUND")) {
+        return "no table \"%s\". The query sees its topic as `%s`"
+            .formatted(unquoted(details.get("relationName")), topic);
+      }
+    }
+    return failure instanceof Refusal || failure instanceof AnalysisException
+        ? explain(failure)
+        : "the query could not be built: " + explain(failure);
+  }
+
+  /** One line for the user, from our refusal, Spark's, or a failure of the user's own code. */
+  static String explain(Exception failure) {
     if (failure instanceof Refusal) {
       return String.valueOf(failure.getMessage());
     }
     if (!(failure instanceof AnalysisException spark)) {
-      return "the query could not be built: " + Failures.describe(failure);
-    }
-    String kind = String.valueOf(spark.getErrorClass());
-    Map<String, String> details = spark.getMessageParameters();
-    if (kind.startsWith("UNRESOLVED_COLUMN")) {
-      return noColumn(unquoted(details.get("objectName")), topic, columns);
-    }
-    if (kind.equals("TABLE_OR_VIEW_NOT_FOUND")) {
-      return "no table \"%s\". The query sees its topic as `%s`"
-          .formatted(unquoted(details.get("relationName")), topic);
+      return Failures.describe(failure);
     }
     String sentence =
         spark

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -25,37 +27,34 @@ import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.execution.command.CreateViewCommand;
 import org.apache.spark.sql.execution.datasources.CreateTempViewUsing;
+import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.Tuple2;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.jdk.javaapi.OptionConverters;
 
 /**
  * A stage's SQL: any temporary views, then the query. Paths in it are relative to the pipeline
  * file.
  */
-public record SqlScript(String text, Path folder) {
-  private static final Set<String> FILE_FORMATS = Set.of("csv", "json", "parquet", "orc", "text");
+public record SqlScript(String text, Path folder, String topic, SparkSession spark) {
+  private static final Set<String> TEXT_FORMATS = Set.of("csv", "json");
+  private static final Set<String> OTHER_FORMATS = Set.of("parquet", "orc", "text");
 
-  /** Spark's own defaults turn a bad value into null, and misread a doubled quote. */
-  private static final Map<String, String> STRICT_READING =
-      Map.of("mode", "FAILFAST", "escape", "\"");
-
-  public LogicalPlan analyze(SparkSession spark, String topic, LogicalPlan rows)
-      throws ParseException {
+  public LogicalPlan analyze(LogicalPlan rows) throws ParseException {
     Dataset.ofRows(spark, rows).createOrReplaceTempView("`" + topic.replace('.', '_') + "`");
     List<LogicalPlan> statements = new ArrayList<>();
     // An error's line counts from the top of the script.
     StringBuilder linesAbove = new StringBuilder();
     for (String statement : Statements.of(text)) {
-      statements.add(
-          locate(spark.sessionState().sqlParser().parsePlan(linesAbove + statement), topic));
+      statements.add(locate(spark.sessionState().sqlParser().parsePlan(linesAbove + statement)));
       linesAbove.append(statement.replaceAll("[^\n]+", ""));
     }
     if (statements.isEmpty() || isCommand(statements.get(statements.size() - 1))) {
       throw new Refusal("the SQL must end with a query, such as SELECT");
     }
     LogicalPlan query = statements.remove(statements.size() - 1);
-    statements.forEach(statement -> Dataset.ofRows(spark, preparation(statement)));
+    statements.forEach(this::prepare);
     return Dataset.ofRows(spark, query).queryExecution().analyzed();
   }
 
@@ -68,53 +67,58 @@ public record SqlScript(String text, Path folder) {
                 || node instanceof CreateView);
   }
 
-  private LogicalPlan preparation(LogicalPlan statement) {
+  private void prepare(LogicalPlan statement) {
     if (statement instanceof CreateTempViewUsing view) {
-      Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      options.putAll(STRICT_READING);
-      options.putAll(CollectionConverters.asJava(view.options()));
-      options.computeIfPresent("path", (key, path) -> Location.of(path, folder).qualified());
-      return view.copy(
-          view.tableIdent(),
-          view.userSpecifiedSchema(),
-          true,
-          false,
-          view.provider(),
-          scala.collection.immutable.Map.from(CollectionConverters.asScala(options)));
-    }
-    if (statement instanceof CreateViewCommand view) {
+      file(
+              view.provider(),
+              CollectionConverters.asJava(view.options()),
+              OptionConverters.toJava(view.userSpecifiedSchema()))
+          .createOrReplaceTempView(view.tableIdent().quotedString());
+    } else if (statement instanceof CreateViewCommand view) {
       // Kept as a plan and not as text, so that it sees the paths and names as they are set here.
-      return view.copy(
-          view.name(),
-          view.userSpecifiedColumns(),
-          view.comment(),
-          view.properties(),
-          Option.empty(),
-          view.plan(),
-          false,
-          true,
-          view.viewType(),
-          false,
-          view.referredTempFunctions());
+      Dataset.ofRows(
+          spark,
+          view.copy(
+              view.name(),
+              view.userSpecifiedColumns(),
+              view.comment(),
+              view.properties(),
+              Option.empty(),
+              view.plan(),
+              false,
+              true,
+              view.viewType(),
+              false,
+              view.referredTempFunctions()));
+    } else {
+      throw new Refusal("only CREATE TEMPORARY VIEW may come before the query");
     }
-    throw new Refusal("only CREATE TEMPORARY VIEW may come before the query");
   }
 
-  /** Anchors {@code csv.`file`}, and finds the view of a topic that has dots in its name. */
-  private LogicalPlan locate(LogicalPlan statement, String topic) {
+  private Dataset<Row> file(
+      String format, Map<String, String> given, Optional<StructType> columns) {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(given);
+    options.computeIfPresent("path", (key, path) -> Location.of(path, folder).qualified());
+    if (TEXT_FORMATS.contains(format.toLowerCase(Locale.ROOT))) {
+      return Dataset.ofRows(
+          spark, new LookupFile(format.equalsIgnoreCase("csv"), options, columns, spark).table());
+    }
+    return spark.read().format(format).options(options).schema(columns.orElse(null)).load();
+  }
+
+  /** Reads each {@code csv.`file`}, and finds the view of a topic that has dots in its name. */
+  private LogicalPlan locate(LogicalPlan statement) {
     return Plans.rewrite(
         statement,
         node -> {
           if (node instanceof UnresolvedRelation table) {
-            return table.copy(
-                Seqs.of(locate(Seqs.list(table.multipartIdentifier()), topic)),
-                table.options(),
-                false);
+            return locateTable(table);
           }
           if (node instanceof UnresolvedWith with) {
             var named =
                 Seqs.list(with.cteRelations()).stream()
-                    .map(cte -> new Tuple2<>(cte._1(), (SubqueryAlias) locate(cte._2(), topic)))
+                    .map(cte -> new Tuple2<>(cte._1(), (SubqueryAlias) locate(cte._2())))
                     .toList();
             return with.copy(with.child(), Seqs.of(named));
           }
@@ -124,18 +128,20 @@ public record SqlScript(String text, Path folder) {
                       whole,
                       part ->
                           part instanceof SubqueryExpression inner
-                              ? inner.withNewPlan(locate(inner.plan(), topic))
+                              ? inner.withNewPlan(locate(inner.plan()))
                               : part));
         });
   }
 
-  private List<String> locate(List<String> name, String topic) {
+  private LogicalPlan locateTable(UnresolvedRelation table) {
+    List<String> name = Seqs.list(table.multipartIdentifier());
     if (String.join(".", name).equalsIgnoreCase(topic)) {
-      return List.of(topic.replace('.', '_'));
+      return table.copy(Seqs.of(List.of(topic.replace('.', '_'))), table.options(), false);
     }
-    return name.size() == 2 && FILE_FORMATS.contains(name.get(0).toLowerCase(Locale.ROOT))
-        ? List.of(name.get(0), Location.of(name.get(1), folder).qualified())
-        : name;
+    String format = name.get(0).toLowerCase(Locale.ROOT);
+    return name.size() == 2 && (TEXT_FORMATS.contains(format) || OTHER_FORMATS.contains(format))
+        ? file(format, Map.of("path", name.get(1)), Optional.empty()).queryExecution().analyzed()
+        : table;
   }
 
   /** The words alone: no comments, no spacing, and one letter case outside strings. */

@@ -1,7 +1,11 @@
 package dev.lakehop.aggregate.probe;
 
+import static dev.lakehop.aggregate.probe.Binding.bind;
+import static dev.lakehop.aggregate.probe.Binding.columns;
+import static dev.lakehop.aggregate.probe.Binding.concat;
+import static dev.lakehop.aggregate.probe.Binding.project;
+
 import dev.lakehop.aggregate.plan.EventTimeUse;
-import dev.lakehop.aggregate.plan.Lookups;
 import dev.lakehop.aggregate.plan.Plans;
 import dev.lakehop.aggregate.plan.Refusal;
 import dev.lakehop.streaming.spark.Seqs;
@@ -9,11 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
@@ -21,9 +23,8 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
-import org.apache.spark.sql.catalyst.planning.ExtractEquiJoinKeys;
-import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.AppendColumns;
 import org.apache.spark.sql.catalyst.plans.logical.CollectMetrics;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
@@ -35,13 +36,16 @@ import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MapElements;
+import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.plans.logical.TypedFilter;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.sql.types.StructType;
+import scala.Function1;
 import scala.Option;
 
 /** Turns the lower part of an optimised plan into a {@link RowProbe}. */
@@ -98,9 +102,8 @@ public final class ProbeBuilder {
         && EventTimeUse.droppingTime(node).isPresent()
         && Plans.nodes(node).skip(1).noneMatch(Plans::isGrouping)) {
       throw new Refusal(
-          "late records could not be told in this query, because EXISTS under OR, a join of the stream with"
-              + " itself or a step in code comes before its window. Use a join with a lookup table, or do"
-              + " that step in a stage of its own");
+          "late records could not be told in this query, because a join of the stream with itself or a"
+              + " step in code comes before its window. Do that step in a stage of its own");
     }
   }
 
@@ -151,7 +154,14 @@ public final class ProbeBuilder {
       return Optional.of(project(all, columns(node), concat(input, made)));
     }
     if (node instanceof Join join) {
-      return lookup(join, below);
+      return Optional.of(LookupStep.of(join, below, spark));
+    }
+    if (node instanceof MapPartitions code) {
+      return Optional.of(Step.flatMap(below, code.func(), input.get(0).dataType()));
+    }
+    if (node instanceof AppendColumns keyed) {
+      Expression key = call(keyed.func(), keyed.deserializer(), new ObjectType(Object.class));
+      ends.add(project(below, List.of(key), input));
     }
     if (isShuffle(node) || node instanceof EventTimeWatermark || node instanceof CollectMetrics) {
       return Optional.of(below);
@@ -166,21 +176,25 @@ public final class ProbeBuilder {
     if (node instanceof DeserializeToObject objects) {
       return Optional.of(List.of(objects.deserializer()));
     }
-    if (node instanceof MapElements map && map.func() instanceof MapFunction<?, ?> function) {
-      Literal target = new Literal(function, new ObjectType(MapFunction.class));
-      return Optional.of(
-          List.of(
-              new Invoke(
-                  target,
-                  "call",
-                  map.outputObjAttr().dataType(),
-                  Seqs.of(columns(map.child())),
-                  Seqs.of(List.of()),
-                  false,
-                  true,
-                  true)));
+    if (node instanceof MapElements map) {
+      Attribute object = columns(map.child()).get(0);
+      return Optional.of(List.of(call(map.func(), object, map.outputObjAttr().dataType())));
     }
     return Optional.empty();
+  }
+
+  /** A call of a user's function, which is Java's or Scala's. */
+  private static Expression call(Object function, Expression argument, DataType result) {
+    boolean java = function instanceof MapFunction;
+    return new Invoke(
+        new Literal(function, new ObjectType(java ? MapFunction.class : Function1.class)),
+        java ? "call" : "apply",
+        result,
+        Seqs.of(List.of(argument)),
+        Seqs.of(List.of()),
+        false,
+        true,
+        true);
   }
 
   private static List<Expression> inputsOf(Aggregate grouping) {
@@ -198,32 +212,6 @@ public final class ProbeBuilder {
     return inputs;
   }
 
-  private Optional<Step> lookup(Join join, Step below) {
-    boolean streamLeft = join.left().isStreaming();
-    List<Attribute> stream = columns(streamLeft ? join.left() : join.right());
-    LogicalPlan table = streamLeft ? join.right() : join.left();
-    String type = join.joinType().toString();
-    if (type.startsWith("Existence")) {
-      return Optional.empty();
-    }
-    var keys = ExtractEquiJoinKeys.unapply(join);
-    List<Expression> left = keys.isEmpty() ? List.of() : Seqs.list(keys.get()._2());
-    List<Expression> right = keys.isEmpty() ? List.of() : Seqs.list(keys.get()._3());
-    List<Attribute> both = concat(stream, columns(table));
-    Step joined =
-        new LookupStep(
-            below,
-            JavaSparkContext.fromSparkContext(spark.sparkContext())
-                .broadcast(Lookups.collect(table, spark)),
-            table.output().size(),
-            bind(streamLeft ? left : right, stream),
-            bind(streamLeft ? right : left, columns(table)),
-            bind(join.condition().isEmpty() ? Literal.TrueLiteral() : join.condition().get(), both),
-            !type.equals("LeftAnti"),
-            !(join.joinType() instanceof InnerLike) && !type.equals("LeftSemi"));
-    return Optional.of(project(joined, columns(join), both));
-  }
-
   private static boolean isShuffle(LogicalPlan node) {
     return node instanceof Deduplicate
         || node instanceof DeduplicateWithinWatermark
@@ -234,34 +222,7 @@ public final class ProbeBuilder {
     return Plans.any(node, earlier -> earlier.isStreaming() && isShuffle(earlier));
   }
 
-  private static Step project(
-      Step below, List<? extends Expression> expressions, List<Attribute> input) {
-    return Step.project(below, List.of(bind(expressions, input)));
-  }
-
   private static Stream<Expression> partsOf(LogicalPlan node) {
     return Seqs.list(node.expressions()).stream().flatMap(Plans::parts);
-  }
-
-  private static List<Attribute> columns(LogicalPlan node) {
-    return Seqs.list(node.output());
-  }
-
-  private static List<Attribute> concat(List<Attribute> first, List<Attribute> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
-  }
-
-  private static List<Expression> bind(
-      List<? extends Expression> expressions, List<Attribute> input) {
-    return expressions.stream().map(expression -> bind(expression, input)).toList();
-  }
-
-  /** Every column is taken to be nullable, as the rows of an outer join need. */
-  private static Expression bind(Expression expression, List<Attribute> input) {
-    List<Attribute> nullable = input.stream().map(column -> column.withNullability(true)).toList();
-    return BindReferences.bindReference(
-        expression,
-        org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(Seqs.of(nullable)),
-        false);
   }
 }

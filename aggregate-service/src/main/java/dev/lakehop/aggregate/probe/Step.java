@@ -15,6 +15,10 @@ import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.Nondeterministic;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.SafeProjection;
+import org.apache.spark.sql.types.DataType;
+import scala.Function1;
+import scala.collection.Iterator;
+import scala.collection.Iterator$;
 
 /**
  * One operator of a {@link RowProbe}, with all below it. Its expressions are bound to its input.
@@ -87,6 +91,25 @@ interface Step extends Serializable {
                 }
                 while (generated.hasNext()) {
                   out.accept(new JoinedRow(row, generated.next()));
+                }
+              });
+    };
+  }
+
+  /** Calls the code of a flatMap or mapPartitions with each row's object alone. */
+  static Step flatMap(
+      Step below, Function1<Iterator<Object>, Iterator<Object>> code, DataType input) {
+    return tally -> {
+      Rows rows = below.open(tally);
+      // Code that fails with no row at all fails the task, since no record is to blame.
+      code.apply(Iterator$.MODULE$.empty()).size();
+      return (source, out) ->
+          rows.from(
+              source,
+              row -> {
+                Iterator<Object> made = code.apply(Iterator$.MODULE$.single(row.get(0, input)));
+                while (made.hasNext()) {
+                  out.accept(new GenericInternalRow(new Object[] {made.next()}));
                 }
               });
     };

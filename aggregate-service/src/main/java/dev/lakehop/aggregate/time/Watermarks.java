@@ -5,6 +5,7 @@ import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.Notes;
 import dev.lakehop.streaming.stage.StageContext;
 import io.micrometer.core.instrument.Gauge;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,6 +17,9 @@ import java.util.stream.IntStream;
  * A stage's watermark: the least event time over the partitions that are not idle, less a delay.
  */
 public final class Watermarks {
+  /** The watermark before any record is seen: earlier than any time that a record can have. */
+  static final long BEGINNING = Instant.parse("-99999-01-01T00:00:00Z").toEpochMilli();
+
   private static final String NOTE = "watermark";
 
   /**
@@ -39,7 +43,7 @@ public final class Watermarks {
     stored =
         notes
             .get(NOTE, Stored.class)
-            .orElse(new Stored(0, System.currentTimeMillis(), Map.of(), Map.of()));
+            .orElse(new Stored(BEGINNING, System.currentTimeMillis(), Map.of(), Map.of()));
     notes.put(NOTE, stored);
     Gauge.builder("lakehop.watermark.delay", this::delaySeconds)
         .description("How far the watermark is behind the clock")
@@ -53,7 +57,7 @@ public final class Watermarks {
   }
 
   private double delaySeconds() {
-    return current() == 0 ? Double.NaN : (System.currentTimeMillis() - current()) / 1000.0;
+    return current() == BEGINNING ? Double.NaN : (System.currentTimeMillis() - current()) / 1000.0;
   }
 
   /** The watermark of the last batch, in milliseconds. */

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Durations as the pipeline file writes them: {@code 500ms}, {@code 10s}, {@code 7d}. */
 public final class Durations {
-  private static final Pattern FORM = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
+  static final Pattern FORM = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
 
   private Durations() {}
 

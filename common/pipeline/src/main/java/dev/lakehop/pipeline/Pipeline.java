@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,6 +41,13 @@ public record Pipeline(
 
   public <S extends Stage> List<S> stages(Class<S> kind) {
     return stages.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** The topics that are declared, and those that stages fill. */
+  public Set<String> topicNames() {
+    Set<String> names = new LinkedHashSet<>(topics.keySet());
+    stages.forEach(stage -> stage.outputTopic().ifPresent(names::add));
+    return names;
   }
 
   /** The stages whose output is the topic. */

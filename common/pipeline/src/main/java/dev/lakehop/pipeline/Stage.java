@@ -18,6 +18,11 @@ public sealed interface Stage permits Ingest, Aggregate, Write, Export {
     return Optional.empty();
   }
 
+  /** What the input that waits for the stage is counted in. */
+  default String lagUnit() {
+    return this instanceof Ingest ? "bytes" : "records";
+  }
+
   default String name() {
     return settings().name();
   }

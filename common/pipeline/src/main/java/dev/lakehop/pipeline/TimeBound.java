@@ -45,7 +45,7 @@ public record TimeBound(LocalDateTime local, Optional<ZoneOffset> offset) {
 
   /** Also takes a duration such as {@code 2h}, for that long before {@code now}. */
   public static TimeBound parse(String text, Instant now) {
-    return text.strip().matches("\\d{1,9} ?(ms|s|m|h|d)")
+    return Durations.FORM.matcher(text.strip()).matches()
         ? of(now.minus(Durations.parse(text)))
         : parse(text);
   }

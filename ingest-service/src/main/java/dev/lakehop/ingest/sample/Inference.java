@@ -1,7 +1,8 @@
 package dev.lakehop.ingest.sample;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Json;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -21,8 +21,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** Gives each column of a CSV or JSON sample the narrowest type that takes all of its values. */
 final class Inference {
-  private static final DataType HUGE_WHOLE = new DecimalType(38, 0);
-  private static final Pattern LEADING_ZERO = Pattern.compile("\\s*[+-]?0\\d.*|\\s*\\+\\d+\\s*");
+  static final DataType HUGE_WHOLE = new DecimalType(38, 0);
+  private static final String TRAVELS = "; it still travels in the topic";
 
   private final SampleFile file;
   private final Map<String, String> remarks = new HashMap<>();
@@ -34,30 +34,70 @@ final class Inference {
   Sample sample() {
     List<BadRecord> refused = new ArrayList<>();
     List<JsonNode> records =
-        file.records(new StructType(), refused::add).stream()
+        file.records(file.rules(), refused::add).stream()
             .map(json -> Json.read(json, JsonNode.class))
             .toList();
     if (records.isEmpty()) {
       throw refused.isEmpty() ? new BadRecord(Reason.MALFORMED, "it has no rows") : refused.get(0);
     }
-    StructType columns = new StructType();
-    for (Map.Entry<String, List<JsonNode>> column : byName(records).entrySet()) {
-      Optional<DataType> type =
-          typeOf(column.getValue())
-              .map(
-                  plain ->
-                      plain.equals(DataTypes.StringType)
-                          ? ofText(column.getKey(), column.getValue())
-                          : plain);
-      if (type.isPresent()) {
-        columns = columns.add(column.getKey(), type.get());
+    Map<String, List<JsonNode>> values =
+        file.header().map(names -> byHeader(names, records)).orElseGet(() -> byName(records));
+    Optional<String> dates =
+        DayOrder.patternOf(values.values().stream().flatMap(List::stream).map(JsonNode::asText));
+    StructType columns = columns(values, new TextTypes(file, dates));
+    if (columns.isEmpty()) {
+      throw new BadRecord(Reason.MALFORMED, "none of its fields has one type in all rows");
+    }
+    refused.clear();
+    List<String> rows = file.records(file.rules(columns, dates, List.of()), refused::add);
+    if (rows.isEmpty()) {
+      throw refused.get(0);
+    }
+    return new Sample(file.format(), columns, rows, remarks, dates, warnings(refused));
+  }
+
+  private static List<String> warnings(List<BadRecord> refused) {
+    return refused.isEmpty()
+        ? List.of()
+        : List.of(
+            "%d of its rows would become dead letters. The first: %s"
+                .formatted(refused.size(), refused.get(0).message()));
+  }
+
+  private StructType columns(Map<String, List<JsonNode>> values, TextTypes types) {
+    List<StructField> columns = new ArrayList<>();
+    for (StructField column : fields("", values)) {
+      DataType type = column.dataType();
+      if (type.equals(DataTypes.StringType)) {
+        List<String> texts =
+            requireNonNull(values.get(column.name())).stream().map(JsonNode::asText).toList();
+        type = types.of(column.name(), texts).orElse(type);
+        if (type.equals(DataTypes.StringType)) {
+          types
+              .advice(column.name(), texts)
+              .ifPresent(advice -> remarks.put(column.name(), advice));
+        }
+      }
+      columns.add(DataTypes.createStructField(column.name(), type, true));
+    }
+    return DataTypes.createStructType(columns);
+  }
+
+  /** The values under each name that the header has once. */
+  private Map<String, List<JsonNode>> byHeader(List<String> names, List<JsonNode> rows) {
+    Map<String, List<JsonNode>> columns = new LinkedHashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      if (name.isEmpty()) {
+        remarks.put("_" + (i + 1), "left out, as the header gives it no name" + TRAVELS);
+      } else if (names.stream().filter(name::equalsIgnoreCase).count() > 1) {
+        remarks.put(name, "left out, as the header has that name twice" + TRAVELS);
       } else {
-        remarks.put(
-            column.getKey(),
-            "left out, as its values are of several types; it still travels in the topic");
+        columns.put(
+            name, rows.stream().filter(row -> row.has(name)).map(row -> row.get(name)).toList());
       }
     }
-    return new Sample(file.format(), columns, file.records(columns, ignored -> {}), remarks);
+    return columns;
   }
 
   /** The values under each name, nulls aside. Names that differ in case alone are one. */
@@ -82,7 +122,7 @@ final class Inference {
   }
 
   /** The type by JSON's own kinds of value, or nothing if they differ. */
-  private static Optional<DataType> typeOf(List<JsonNode> values) {
+  private Optional<DataType> typeOf(String path, List<JsonNode> values) {
     if (values.stream().allMatch(JsonNode::isTextual)) {
       return Optional.of(DataTypes.StringType);
     }
@@ -100,62 +140,26 @@ final class Inference {
       List<JsonNode> elements = new ArrayList<>();
       values.forEach(array -> array.forEach(elements::add));
       elements.removeIf(JsonNode::isNull);
-      return typeOf(elements).map(DataTypes::createArrayType);
+      return typeOf(path, elements).map(DataTypes::createArrayType);
     }
+    if (!values.stream().allMatch(JsonNode::isObject)) {
+      remarks.put(path, "left out, as its values are of several types" + TRAVELS);
+      return Optional.empty();
+    }
+    List<StructField> fields = fields(path + ".", byName(values));
+    if (fields.isEmpty()) {
+      remarks.put(path, "left out, as it has no field of one type" + TRAVELS);
+      return Optional.empty();
+    }
+    return Optional.of(DataTypes.createStructType(fields));
+  }
+
+  private List<StructField> fields(String prefix, Map<String, List<JsonNode>> values) {
     List<StructField> fields = new ArrayList<>();
-    if (values.stream().allMatch(JsonNode::isObject)) {
-      byName(values)
-          .forEach(
-              (name, inner) ->
-                  typeOf(inner)
-                      .ifPresent(
-                          type -> fields.add(DataTypes.createStructField(name, type, true))));
-    }
-    return fields.isEmpty() ? Optional.empty() : Optional.of(DataTypes.createStructType(fields));
-  }
-
-  /** Tries each type that the text might be, with the stage's own reader. */
-  private DataType ofText(String name, List<JsonNode> values) {
-    List<String> texts = values.stream().map(JsonNode::asText).toList();
-    List<DataType> candidates = new ArrayList<>();
-    if (file.format() == Ingest.Format.CSV
-        && texts.stream().allMatch(text -> text.strip().matches("(?i)true|false"))) {
-      candidates.add(DataTypes.BooleanType);
-    }
-    // A postcode or a telephone number would lose its first character.
-    if (file.format() == Ingest.Format.CSV
-        && texts.stream().noneMatch(LEADING_ZERO.asMatchPredicate())) {
-      boolean digits = texts.stream().allMatch(text -> text.strip().matches("-?\\d+"));
-      candidates.addAll(
-          digits ? List.of(DataTypes.LongType, HUGE_WHOLE) : List.of(DataTypes.DoubleType));
-    }
-    if (texts.stream().noneMatch(text -> text.strip().matches("[\\d+-]\\d*[.,]?\\d*"))) {
-      candidates.add(
-          texts.stream().anyMatch(text -> text.contains(":"))
-              ? DataTypes.TimestampType
-              : DataTypes.DateType);
-    }
-    return candidates.stream()
-        .filter(type -> !texts.isEmpty() && takesAll(name, type))
-        .findFirst()
-        .orElse(DataTypes.StringType);
-  }
-
-  private boolean takesAll(String name, DataType type) {
-    try {
-      file.records(
-          new StructType().add(name, type),
-          cause -> {
-            if (cause.reason() == Reason.TYPE) {
-              throw cause;
-            }
-          });
-      return true;
-    } catch (BadRecord cause) {
-      if (cause.message().matches("(?s).*(either way round|no century).*")) {
-        remarks.put(name, "to read it as a date, give the stage a date_format such as dd/MM/yyyy");
-      }
-      return false;
-    }
+    values.forEach(
+        (name, inner) ->
+            typeOf(prefix + name, inner)
+                .ifPresent(type -> fields.add(DataTypes.createStructField(name, type, true))));
+    return fields;
   }
 }

@@ -7,16 +7,14 @@ import dev.lakehop.streaming.codec.Kind;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.ledger.Json;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -25,31 +23,25 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param rows its first records, as the topic would hold them
  * @param remarks what a person should know about a column, by its name
+ * @param dateFormat what the stage needs to read its dates
+ * @param warnings what a stage would not take of it
  */
 public record Sample(
-    Ingest.Format format, StructType columns, List<String> rows, Map<String, String> remarks) {
+    Ingest.Format format,
+    StructType columns,
+    List<String> rows,
+    Map<String, String> remarks,
+    Optional<String> dateFormat,
+    List<String> warnings) {
   static final int MOST_ROWS = 20_000;
 
-  /** Reads the start of a CSV, JSON or Parquet file. Only Parquet needs Spark. */
-  public static Sample of(Path file, Supplier<SparkSession> spark) {
+  /** Reads the start of a CSV, JSON or Parquet file. */
+  public static Sample of(Path file, Charset encoding) {
     try {
-      SampleFile start = SampleFile.read(file);
-      if (start.format() != Ingest.Format.PARQUET) {
-        return new Inference(start).sample();
-      }
-      // Spark takes a path as a pattern.
-      Dataset<Row> rows =
-          spark
-              .get()
-              .read()
-              .parquet(
-                  "file:"
-                      + file.toAbsolutePath().toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"));
-      return new Sample(
-          start.format(),
-          rows.schema().asNullable(),
-          rows.limit(MOST_ROWS).toJSON().collectAsList(),
-          Map.of());
+      SampleFile start = SampleFile.read(file, encoding);
+      return start.format() == Ingest.Format.PARQUET
+          ? ParquetSample.of(file, start.rules())
+          : new Inference(start).sample();
     } catch (NoSuchFileException e) {
       throw new UsageException("no file " + file);
     } catch (IOException | BadRecord e) {
@@ -61,6 +53,7 @@ public record Sample(
   public List<String> uniqueColumns() {
     List<JsonNode> parsed = rows.stream().map(row -> Json.read(row, JsonNode.class)).toList();
     return Stream.of(columns.fields())
+        .filter(column -> rows.size() > 1)
         .filter(
             column ->
                 Set.of(Kind.LONG, Kind.INT, Kind.STRING, Kind.DATE, Kind.TIMESTAMP)

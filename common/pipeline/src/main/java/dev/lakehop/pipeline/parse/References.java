@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,8 +45,7 @@ final class References {
 
   private void checkInput(Stage stage, String topic) {
     if (!declared(topic) && pipeline.fillersOf(topic).isEmpty()) {
-      Set<String> known = new LinkedHashSet<>(pipeline.topics().keySet());
-      pipeline.stages().forEach(other -> other.outputTopic().ifPresent(known::add));
+      Set<String> known = pipeline.topicNames();
       complain(
           stage,
           "from.topic",

@@ -8,11 +8,11 @@ import dev.lakehop.pipeline.Stage;
 import dev.lakehop.pipeline.TestCase;
 import dev.lakehop.pipeline.UsageException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringEscapeUtils;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
@@ -102,12 +102,6 @@ public final class TestCaseFile {
   }
 
   private static String quoted(String text) {
-    return text.chars()
-        .mapToObj(
-            c ->
-                c < ' ' || c == '"' || c == '\\'
-                    ? "\\u" + HexFormat.of().toHexDigits((char) c)
-                    : String.valueOf((char) c))
-        .collect(joining("", "\"", "\""));
+    return '"' + StringEscapeUtils.escapeJson(text) + '"';
   }
 }

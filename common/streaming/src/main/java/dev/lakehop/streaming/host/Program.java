@@ -3,11 +3,14 @@ package dev.lakehop.streaming.host;
 import dev.lakehop.pipeline.Address;
 import dev.lakehop.pipeline.Durations;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.pipeline.Suggestion;
 import dev.lakehop.pipeline.UsageException;
 import dev.lakehop.streaming.stage.Failures;
 import java.time.Duration;
+import java.util.Set;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs a command, with the one error handler of every Lakehop program. */
 public final class Program {
@@ -32,11 +35,21 @@ public final class Program {
 
   private static int wrongCall(CommandLine.ParameterException wrong) {
     CommandLine line = wrong.getCommandLine();
-    System.err.println(
-        wrong.getCause() instanceof IllegalArgumentException cause
-            ? cause.getMessage()
-            : wrong.getMessage());
-    CommandLine.UnmatchedArgumentException.printSuggestions(wrong, System.err);
+    Set<String> verbs = line.getSubcommands().keySet();
+    if (verbs.isEmpty()) {
+      System.err.println(
+          wrong.getCause() instanceof IllegalArgumentException cause
+              ? cause.getMessage()
+              : wrong.getMessage());
+      UnmatchedArgumentException.printSuggestions(wrong, System.err);
+    } else if (wrong instanceof UnmatchedArgumentException unknown) {
+      String word = unknown.getUnmatched().get(0);
+      System.err.println(
+          Terminal.harmless("no command \"%s\".%s".formatted(word, Suggestion.among(word, verbs))));
+    } else {
+      line.usage(System.err);
+      return 2;
+    }
     System.err.printf("See: %s --help%n", line.getCommandSpec().qualifiedName());
     return 2;
   }

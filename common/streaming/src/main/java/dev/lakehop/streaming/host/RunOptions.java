@@ -76,6 +76,9 @@ public final class RunOptions {
       Signals.onStop(host::stop);
       try (Endpoints endpoints =
           http == null ? null : new Endpoints(http, host, meters, stuckAfter)) {
+        if (endpoints != null) {
+          System.err.printf("The status page is at http://%s/%n", http);
+        }
         if (!drain) {
           System.err.printf(
               "Running %s. Ctrl-C stops.%n",

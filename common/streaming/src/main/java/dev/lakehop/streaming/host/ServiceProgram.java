@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "lakehop-service",
     mixinStandardHelpOptions = true,
-    description = "Runs one stage of a pipeline against the broker that its \"kafka\" block names.")
+    description = "Runs one stage of a pipeline against the broker that its \"kafka\" block names.",
+    footer = "%nExample:%n  lakehop-service intake -f pipeline.yaml --http 8480")
 public final class ServiceProgram implements Runnable {
   private final Services services;
 

@@ -9,7 +9,6 @@ import org.apache.commons.text.StringEscapeUtils;
 
 /** Markup. The only way for other text to get in is {@link #of}, which escapes it. */
 record Html(String markup) {
-  static final Html NONE = new Html("");
 
   /** Fills in a template. Each value is text unless it is {@code Html}. */
   static Html of(String template, Object... values) {
@@ -22,6 +21,10 @@ record Html(String markup) {
 
   static Html join(Stream<Html> parts) {
     return new Html(parts.map(Html::markup).collect(joining("\n")));
+  }
+
+  static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
   }
 
   private static String escape(String text) {

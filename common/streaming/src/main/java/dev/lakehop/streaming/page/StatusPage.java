@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -28,6 +28,8 @@ import java.util.Optional;
 public final class StatusPage {
   private static final int RECENT = 8;
   private static final int LONGEST_TEXT = 200;
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
   private final Surroundings around;
   private final List<RunningStage> hosted;
@@ -45,9 +47,10 @@ public final class StatusPage {
       return Html.of(
               new String(template.readAllBytes(), UTF_8),
               pipeline.name(),
+              time(System.currentTimeMillis()) + " " + pipeline.timezone(),
               new Graph(pipeline).draw(stages),
-              rowsOrNone(commits(stages)),
-              rowsOrNone(letters(showRecords)))
+              rowsOrNone(letters(showRecords)),
+              rowsOrNone(commits(stages)))
           .markup();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -55,25 +58,33 @@ public final class StatusPage {
   }
 
   private Activity activity(Stage stage) {
-    Optional<RunningStage.View> view =
-        hosted.stream()
-            .filter(running -> running.stage().equals(stage))
-            .flatMap(running -> running.view().stream())
-            .findFirst();
+    Optional<RunningStage> here =
+        hosted.stream().filter(running -> running.stage().equals(stage)).findFirst();
+    Optional<RunningStage.View> view = here.flatMap(RunningStage::view);
+    StageId id = StageId.of(around.pipeline(), stage);
     LedgerState ledger =
         view.map(RunningStage.View::ledger)
-            .orElseGet(
-                () ->
-                    LedgerState.read(
-                        around.kafka(), around.topics(), StageId.of(around.pipeline(), stage)));
+            .orElseGet(() -> LedgerState.read(around.kafka(), around.topics(), id));
     return new Activity(
         stage,
+        here.map(StatusPage::stateHere).orElse(Activity.State.NOT_RUN_HERE),
         ledger.history(),
         view.stream().mapToLong(v -> v.source().backlog()).findFirst(),
-        System.currentTimeMillis());
+        Instant.now());
   }
 
-  private static List<Html> commits(List<Activity> stages) {
+  private static Activity.State stateHere(RunningStage stage) {
+    if (stage.ended().isDone()) {
+      return Activity.State.STOPPED;
+    }
+    return stage.ready().isDone() ? Activity.State.RUNNING : Activity.State.STARTING;
+  }
+
+  private String time(long millis) {
+    return TIME.format(Instant.ofEpochMilli(millis).atZone(around.pipeline().timezone()));
+  }
+
+  private List<Html> commits(List<Activity> stages) {
     return stages.stream()
         .filter(activity -> activity.stage() instanceof Write)
         .flatMap(
@@ -86,10 +97,10 @@ public final class StatusPage {
             commit ->
                 Html.of(
                     "<tr><td>%s<td>%s<td class='n'>%s<td class='n'>%s",
-                    Instant.ofEpochMilli(commit.getKey().millis()).truncatedTo(ChronoUnit.SECONDS),
+                    time(commit.getKey().millis()),
                     commit.getValue().to().path().lastSegment(),
-                    number(commit.getKey().counts().read()),
-                    number(commit.getKey().counts().written())))
+                    Html.number(commit.getKey().counts().read()),
+                    Html.number(commit.getKey().counts().written())))
         .toList();
   }
 
@@ -110,7 +121,7 @@ public final class StatusPage {
               String origin = letter.origin().replace(around.pipeline().folder() + "/", "");
               rows.addFirst(
                   Html.of(
-                      "<tr><td>%s<td class='bad'>%s<td>%s<td>%s",
+                      "<tr><td>%s<td class='bad'>%s<td class='text'>%s<td class='text'>%s",
                       stage, letter.reason().label(), origin, cause));
             });
     return rows.stream().limit(RECENT).toList();
@@ -120,9 +131,5 @@ public final class StatusPage {
     return rows.isEmpty()
         ? Html.of("<tr><td class='dim' colspan='4'>None.")
         : Html.join(rows.stream());
-  }
-
-  static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
   }
 }
