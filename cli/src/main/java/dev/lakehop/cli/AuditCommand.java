@@ -4,7 +4,6 @@ import dev.lakehop.cli.audit.Audit;
 import dev.lakehop.cli.audit.StageAudit;
 import dev.lakehop.cli.output.FormatOption;
 import dev.lakehop.cli.output.Listing;
-import dev.lakehop.pipeline.Durations;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.TimeBound;
 import dev.lakehop.pipeline.UsageException;
@@ -44,9 +43,7 @@ final class AuditCommand implements Callable<Integer> {
 
   private static Instant moment(String text, ZoneId zone) {
     try {
-      return text.matches("\\d+ ?[a-z]+")
-          ? Instant.now().minus(Durations.parse(text))
-          : TimeBound.parse(text).in(zone);
+      return TimeBound.parse(text, Instant.now()).in(zone);
     } catch (IllegalArgumentException e) {
       throw new UsageException("--since: " + e.getMessage());
     }

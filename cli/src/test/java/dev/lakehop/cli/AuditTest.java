@@ -3,17 +3,23 @@ package dev.lakehop.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehop.streaming.host.Services;
-import dev.lakehop.streaming.kafka.Kafka;
+import dev.lakehop.streaming.ledger.Counts;
+import dev.lakehop.streaming.ledger.Entry;
+import dev.lakehop.streaming.ledger.Ledger;
+import dev.lakehop.streaming.ledger.LedgerState;
+import dev.lakehop.streaming.ledger.Span;
 import dev.lakehop.streaming.page.StatusPage;
 import dev.lakehop.streaming.stage.Service;
 import dev.lakehop.testkit.Message;
 import dev.lakehop.testkit.Rig;
+import dev.lakehop.testkit.TestBroker;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.common.TopicPartition;
+import java.util.OptionalInt;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,16 +54,6 @@ class AuditTest {
         .toList();
   }
 
-  private void removeBefore(String topic, long offset) {
-    Kafka.await(
-        rig.topics()
-            .admin()
-            .deleteRecords(
-                Map.of(
-                    new TopicPartition(rig.named(topic), 0), RecordsToDelete.beforeOffset(offset)))
-            .all());
-  }
-
   @Test
   void everyRecordIsAccountedForAndOthersMayFillADeclaredTopic() {
     rig.produce("$in", List.of(new Message("6", "{\"id\":6}")));
@@ -77,33 +73,73 @@ class AuditTest {
     rig.drain();
 
     assertThat(command(1, "audit", "ok", "notes").get(1))
-        .startsWith("false," + rig.named("$even/1 has 1 records from offset"));
+        .startsWith("false," + rig.named("$even/1 has 1 records at offsets"));
   }
 
   @Test
   void whatRetentionRemovedIsNotCheckable() {
-    removeBefore("$in", 1);
+    rig.removeBefore("$in", 1);
 
     assertThat(command(0, "audit", "notes"))
         .allMatch(notes -> notes.startsWith("not checkable") && notes.contains("retention"));
   }
 
   @Test
-  void recordsThatWentWithTheirTopicAreMissed() {
-    Kafka.await(rig.topics().admin().deleteTopics(List.of(rig.named("$even"))).all());
-    Awaitility.await().until(() -> rig.topics().find(rig.named("$even")).isEmpty());
+  void recordsThatWentWithTheirTopicAreMissedEvenIfOthersStandInTheirPlaces() {
+    rig.delete("$in");
+    rig.topics().ensure(rig.named("$in"), 1, OptionalInt.empty(), Map.of());
+    rig.produce("$in", Collections.nCopies(3, new Message("1", "{\"id\":1}")));
+
+    assertThat(command(1, "audit", "ok", "notes").get(0))
+        .startsWith("false")
+        .contains("made anew, and 3 records");
+  }
+
+  @Test
+  void aCountThatAgreesDoesNotHideRecordsThatWereLostAndReplaced() {
+    rig.produce("$in", Collections.nCopies(3, new Message("1", "{\"id\":1}")));
+    // No test can make a broker lose records, so the ledger is told of some that it never had.
+    String partition = Span.partition(rig.named("$in"), 0);
+    try (Ledger ledger =
+        Ledger.take(TestBroker.kafka(), rig.topics(), rig.observe("intake").id())) {
+      for (Span span : List.of(new Span(partition, 2, 3, 1), new Span(partition, 3, 7, 3))) {
+        Counts counts = new Counts(span.records(), span.records(), 0);
+        LedgerState state = ledger.state();
+        ledger.write(
+            new Entry.Done(
+                state.nextBatch(),
+                1,
+                counts,
+                state.total().plus(counts),
+                List.of(),
+                List.of(span),
+                0));
+      }
+      ledger.awaitVisible();
+    }
+
+    assertThat(command(1, "audit", "notes").get(0))
+        .contains(
+            "has lost what batch 0 wrote at offsets 0 to 2",
+            "has 3 records at offsets 3 to 6, where the stage wrote 3, of which the first");
+  }
+
+  @Test
+  void deadLettersThatWentWithTheirTopicFailTheAuditOfTheirTimeOnly() {
+    rig.delete(rig.pipeline().deadLetterTopic());
+    Instant after = Instant.now();
+    rig.write("inbox/b.json", "{\"id\":8}\n");
     rig.drain();
 
-    assertThat(command(1, "audit", "ok", "notes").get(1))
-        .startsWith("false")
-        .contains("ends before offset");
+    assertThat(command(1, "audit", "notes").get(0)).contains("counts 1 dead letters");
+    Commands.run(0, "audit", "-f", folder.resolve("pipeline.yaml"), "--since", after);
   }
 
   @Test
   void lostInputNeedsAcceptingAndThenShowsAsAGap() {
     rig.write("inbox/b.json", "{\"id\":6}\n{\"id\":8}\n");
     rig.drain("intake");
-    removeBefore("$in", 5);
+    rig.removeBefore("$in", 5);
     Path file = folder.resolve("pipeline.yaml");
 
     assertThat(Commands.run(1, "reset", "even", "-f", file, "--yes").err())

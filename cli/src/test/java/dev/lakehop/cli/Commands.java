@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehop.lake.table.HudiSettings;
+import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.spark.Sessions;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Runs commands in this JVM, which saves starting Spark for each. */
@@ -18,7 +21,9 @@ final class Commands {
     PrintStream realErr = System.err;
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Sessions.start("tests", HudiSettings.spark());
+    Map<String, String> settings = new HashMap<>(HudiSettings.spark());
+    Services.installed().all().forEach(service -> settings.putAll(service.sparkSettings()));
+    Sessions.start("tests", settings);
     int actual;
     try {
       System.setOut(new PrintStream(out, true, UTF_8));

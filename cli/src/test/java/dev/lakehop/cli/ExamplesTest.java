@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakehop.testkit.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -53,9 +54,9 @@ class ExamplesTest {
                 "."))
         .isZero();
     try (Shell shell = new Shell(example)) {
-      int port = Shell.freePort();
+      int port = Ports.free();
       shell.environment.put("PORT", String.valueOf(port));
-      Shell.Job running = shell.startStages(Shell.freePort());
+      Shell.Job running = shell.startStages(Ports.free());
       try (Socket sender = new Socket(InetAddress.getLoopbackAddress(), port)) {
         sender.getOutputStream().write("to be or not to be\n".getBytes(UTF_8));
         sender.shutdownOutput();

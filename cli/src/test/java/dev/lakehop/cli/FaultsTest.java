@@ -4,21 +4,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lakehop.pipeline.Pipeline;
+import dev.lakehop.pipeline.parse.PipelineFile;
+import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.Pause;
+import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.testkit.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,16 +37,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Promise 1 on real processes, under a heap of 768 MB. {@code -Dlakehop.kills=200} makes a long run
- * of it, and {@code -Dlakehop.seed=N} another.
+ * of it, in which each stage has a process of its own, and {@code -Dlakehop.seed=N} another.
  */
 class FaultsTest {
   private static final int KILLS = Integer.getInteger("lakehop.kills", 3);
+  private static final List<String> STAGES = List.of("intake", "sums", "store", "feed");
+  private static final int BAD_RECORDS = 5;
   private static final String SECRET = "s3cr3t-of-the-test";
 
   private final Random random = new Random(Long.getLong("lakehop.seed", 7));
   private final Map<Integer, Integer> latest = new HashMap<>();
   private int sent;
   private int files;
+  private int badLines;
   private int port;
   private Shell.Job broker;
 
@@ -46,7 +60,15 @@ class FaultsTest {
   void writePipeline() throws IOException {
     shell = new Shell(folder);
     shell.environment.put("SECRET", SECRET);
-    port = Shell.freePort();
+    // Small batches leave a backlog for each start. The rest suits a process that lives for
+    // seconds.
+    shell.environment.put("BATCH", "300");
+    shell.environment.merge(
+        "JAVA_OPTS",
+        " -XX:+UseSerialGC -Xms256m -XX:-UseTransparentHugePages -XX:Tier3InvocationThreshold=400"
+            + " -XX:Tier3MinInvocationThreshold=200 -XX:Tier3CompileThreshold=4000",
+        String::concat);
+    port = Ports.free();
     Files.createDirectories(folder.resolve("inbox"));
     Files.writeString(
         folder.resolve("pipeline.yaml"),
@@ -56,9 +78,17 @@ class FaultsTest {
         topics: {orders: {key: [id], columns: {id: int, n: int}}}
         ingest: {intake: {from: {files: inbox, format: json}, to: {topic: orders}}}
         aggregate:
-          sums: {from: {topic: orders}, sql: "SELECT n %% 9 AS k, sum(n) AS n FROM orders GROUP BY 1", to: {topic: sums}}
-        write: {store: {from: {topic: orders}, to: {hudi: lake/orders, order_by: n}}}
-        export: {feed: {from: {hudi: lake/orders}, to: {topic: feed}}}
+          sums:
+            from: {topic: orders}
+            sql: SELECT n %% 9 AS k, sum(n) AS n FROM orders GROUP BY 1
+            to: {topic: sums}
+            max_rows_per_batch: &batch "${BATCH:-1000000}"
+        write:
+          store:
+            from: {topic: orders}
+            to: {hudi: lake/orders, order_by: n, options: {hoodie.compact.inline.max.delta.commits: 3}}
+            max_rows_per_batch: *batch
+        export: {feed: {from: {hudi: lake/orders}, to: {topic: feed}, max_rows_per_batch: *batch}}
         """
             .formatted(port));
     startBroker();
@@ -69,11 +99,12 @@ class FaultsTest {
     await().atMost(Duration.ofMinutes(2)).until(() -> broker.soFar().err().contains("Kafka is at"));
   }
 
-  /** Adds files for a random time, each with one bad line. */
+  /** Adds files for a random time, the first with one bad line. */
   private void feed() throws IOException {
+    StringBuilder lines = new StringBuilder("bad line\n");
+    badLines++;
     for (int round = 2 + random.nextInt(8); round > 0; round--) {
-      StringBuilder lines = new StringBuilder("bad line\n");
-      for (int i = random.nextInt(4000); i >= 0; i--) {
+      for (int i = random.nextInt(1000); i >= 0; i--) {
         int id = random.nextInt(20_000);
         latest.put(id, sent);
         lines.append("{\"id\":").append(id).append(",\"n\":").append(sent++).append("}\n");
@@ -81,24 +112,64 @@ class FaultsTest {
       Files.move(
           Files.writeString(folder.resolve("next"), lines),
           folder.resolve("inbox/%09d.json".formatted(files++)));
+      lines.setLength(0);
       Pause.of(Duration.ofMillis(random.nextInt(1200)));
+    }
+  }
+
+  /** Gives the readers of the topic dead letters too. */
+  private void produceBadRecords(Pipeline pipeline) {
+    Kafka kafka = new Kafka(pipeline.kafka());
+    try (Topics topics = new Topics(kafka);
+        KafkaProducer<byte[], byte[]> outsider = kafka.producer(null)) {
+      topics.ensure("orders", 2, OptionalInt.empty(), Map.of());
+      for (int i = 0; i < BAD_RECORDS; i++) {
+        Kafka.await(
+            outsider.send(new ProducerRecord<>("orders", "[]".getBytes(StandardCharsets.UTF_8))));
+      }
+    }
+  }
+
+  private void killAtRandom(Pipeline pipeline) throws Exception {
+    List<List<String>> processes =
+        KILLS < 8 ? List.of(STAGES) : STAGES.stream().map(List::of).toList();
+    try (Killer killer = new Killer(shell, pipeline, KILLS)) {
+      Instant start = Instant.now();
+      List<FutureTask<Boolean>> runs = new ArrayList<>();
+      for (List<String> stages : processes) {
+        Random own = new Random(random.nextLong());
+        FutureTask<Boolean> run = new FutureTask<>(() -> killer.run(stages, own), true);
+        runs.add(run);
+        new Thread(run).start();
+      }
+      while (!runs.stream().allMatch(FutureTask::isDone)) {
+        feed();
+      }
+      for (FutureTask<Boolean> run : runs) {
+        run.get();
+      }
+      System.out.printf(
+          "Kills in %d s: %s%n", Duration.between(start, Instant.now()).toSeconds(), killer.hits());
+      if (KILLS >= 100) {
+        STAGES.forEach(stage -> assertThat(killer.hits()).containsKey(stage + " in a batch"));
+        assertThat(killer.hits())
+            .containsKeys(
+                "intake in a replay",
+                "sums in a replay",
+                "store in a replay",
+                "store in a compaction");
+      }
     }
   }
 
   @Test
   void killsADeadBrokerAndAPausedCopyLoseAndDoubleNothing() throws Exception {
-    for (int kill = 0; kill < KILLS; kill++) {
-      Shell.Job running = shell.startStages(Shell.freePort());
-      feed();
-      if (kill % 4 == 0) {
-        shell.run(0, "dead-letters", "replay");
-        feed();
-      }
-      assertThat(running.process().isAlive()).as(running.soFar().err()).isTrue();
-      running.kill();
-    }
+    Pipeline pipeline = PipelineFile.read(folder.resolve("pipeline.yaml")).pipeline();
+    produceBadRecords(pipeline);
+    killAtRandom(pipeline);
+    shell.environment.remove("BATCH");
 
-    Shell.Job first = shell.startStages(Shell.freePort());
+    Shell.Job first = shell.startStages(Ports.free());
     feed();
     broker.kill();
     feed();
@@ -130,10 +201,15 @@ class FaultsTest {
     Commands.run(0, "run", "--drain", "-f", file);
     Commands.run(0, "audit", "-f", file);
 
-    assertThat(topic("orders").stream().mapToInt(row -> row.get("n").asInt()).sorted().toArray())
+    assertThat(
+            topic("orders").stream()
+                .filter(row -> !row.isEmpty())
+                .mapToInt(row -> row.get("n").asInt())
+                .sorted()
+                .toArray())
         .isEqualTo(IntStream.range(0, sent).toArray());
     assertThat(Commands.run(0, "dead-letters", "list", "-f", file, "--format", "json").rows())
-        .hasSize(files);
+        .hasSize(badLines + 2 * BAD_RECORDS);
     assertThat(lastOf(topic("sums"), "k").values().stream().mapToLong(Long::longValue).sum())
         .isEqualTo((long) sent * (sent - 1) / 2);
     Map<Integer, Long> expected = new HashMap<>();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.lakehop.streaming.kafka.Kafka;
+import dev.lakehop.testkit.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,9 +40,9 @@ class SecureBrokerTest {
 
   @BeforeEach
   void startBroker() throws Exception {
-    port = Shell.freePort();
-    int inside = Shell.freePort();
-    int controller = Shell.freePort();
+    port = Ports.free();
+    int inside = Ports.free();
+    int controller = Ports.free();
     jdk(
             "keytool",
             "-genkeypair",

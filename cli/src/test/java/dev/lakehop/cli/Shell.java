@@ -11,26 +11,31 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Proxy;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** Runs the real program in a folder, in processes of its own, and ends those that are left. */
 final class Shell implements AutoCloseable {
   static final Path ROOT = Path.of(System.getProperty("lakehop.root"));
 
+  /** A built {@code lakehop} starts sooner, as it has its class archives. */
   private static final List<String> PROGRAM =
-      List.of(
-          ROOT.resolve("distribution/bin/launch").toString(),
-          System.getProperty("java.class.path"),
-          Lakehop.class.getName());
+      Optional.ofNullable(System.getProperty("lakehop.program"))
+          .map(program -> List.of(ROOT.resolve(program).toString()))
+          .orElse(
+              List.of(
+                  ROOT.resolve("distribution/bin/launch").toString(),
+                  System.getProperty("java.class.path"),
+                  Lakehop.class.getName()));
 
   /** How a command ended. */
   record Outcome(int status, String out, String err) {
@@ -72,18 +77,12 @@ final class Shell implements AutoCloseable {
 
   final Map<String, String> environment = new HashMap<>();
   private final Path folder;
-  private final List<Job> jobs = new ArrayList<>();
+  private final List<Job> jobs = new CopyOnWriteArrayList<>();
 
   Shell(Path folder) {
     this.folder = folder;
     environment.put("JAVA_OPTS", "-Xmx768m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m");
     environment.put("LAKEHOP_BROKER_JARS", System.getProperty("lakehop.broker"));
-  }
-
-  static int freePort() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    }
   }
 
   /** {@code kill -9} of the process and of all that it started. */
@@ -146,6 +145,15 @@ final class Shell implements AutoCloseable {
     }
   }
 
+  /** Sends lines to a stage's socket, and gives its answer. */
+  static String send(int port, String lines) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      socket.getOutputStream().write(lines.getBytes(UTF_8));
+      socket.shutdownOutput();
+      return new String(socket.getInputStream().readAllBytes(), UTF_8).strip();
+    }
+  }
+
   Outcome run(int status, String... arguments) throws IOException {
     Outcome outcome = start(arguments).finish();
     assertThat(outcome.status()).as("%s%n%s", outcome.out(), outcome.err()).isEqualTo(status);
@@ -155,6 +163,6 @@ final class Shell implements AutoCloseable {
 
   @Override
   public void close() {
-    jobs.forEach(Job::kill);
+    jobs.stream().filter(job -> job.process().isAlive()).forEach(Job::kill);
   }
 }

@@ -12,6 +12,7 @@ import dev.lakehop.streaming.host.Endpoints;
 import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.host.StageHost;
 import dev.lakehop.streaming.spark.Sessions;
+import dev.lakehop.testkit.Ports;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -52,7 +53,7 @@ class StatusPageTest {
     Files.createDirectory(folder.resolve("inbox"));
     addOrders("0,north,%s,2024-01-01".formatted(MARKUP));
     Sessions.start("tests", HudiSettings.spark());
-    int port = Shell.freePort();
+    int port = Ports.free();
 
     try (Connection broker = new Connection(pipeline);
         Browser browser = new Browser(folder.resolve("browser"))) {

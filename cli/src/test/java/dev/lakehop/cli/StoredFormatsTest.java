@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.lakehop.testkit.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -70,10 +71,10 @@ class StoredFormatsTest {
     try (Shell shell = new Shell(folder)) {
       Files.writeString(work.resolve("inbox/a.json"), order(1, 1, 5) + "not an order\n");
       shell.run(0, "run", "--drain", "-f", file.toString());
-      int port = Shell.freePort();
+      int port = Ports.free();
       shell.environment.put("PORT", String.valueOf(port));
       Files.writeString(work.resolve("inbox/b.json"), order(2, 2, 5));
-      Shell.Job running = shell.startStages(Shell.freePort(), "-f", file.toString());
+      Shell.Job running = shell.startStages(Ports.free(), "-f", file.toString());
       send(port, order(3, 4, 5));
       await()
           .atMost(Duration.ofMinutes(2))

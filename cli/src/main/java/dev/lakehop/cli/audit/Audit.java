@@ -2,7 +2,6 @@ package dev.lakehop.cli.audit;
 
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.Stage;
-import dev.lakehop.streaming.deadletter.DeadLetterLog;
 import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.ledger.Counts;
 import dev.lakehop.streaming.ledger.LedgerState;
@@ -46,31 +45,15 @@ public final class Audit {
     // The topics' ends are taken first, so the ledger knows of all that lies before them.
     Optional<Extent> output =
         stage.outputTopic().flatMap(topic -> Extent.of(topic, around.topics()));
-    long lettersBefore = lettersOf(id);
+    LetterCheck letters = LetterCheck.begin(around, id);
     LedgerState ledger = LedgerState.read(around.kafka(), around.topics(), id);
     Period period = Period.of(ledger, since);
     findings.addAll(LedgerChecks.of(stage, period));
-    long noted = ledger.total().deadLetters();
-    boolean exact = ledger.openPlan().isEmpty() && ledger.restarts().isEmpty();
-    if (lettersBefore < noted ? lettersOf(id) < noted : lettersBefore > noted && exact) {
-      findings.add(
-          Finding.failed(
-              "the ledger counts %d dead letters, and their topic has %d"
-                  .formatted(noted, lettersBefore)));
-    }
-    TopicChecks topics = new TopicChecks(around, period);
-    stage.inputTopic().ifPresent(topic -> findings.addAll(topics.input(topic)));
-    stage
-        .outputTopic()
-        .ifPresent(
-            topic -> findings.addAll(topics.output(topic, output, !(stage instanceof Ingest))));
+    letters.against(period).ifPresent(findings::add);
+    stage.inputTopic().ifPresent(topic -> findings.addAll(InputCheck.of(around, period, topic)));
+    OutputCheck written = new OutputCheck(around, period, !(stage instanceof Ingest));
+    stage.outputTopic().ifPresent(topic -> findings.addAll(written.of(topic, output)));
     return ledger.total();
-  }
-
-  private long lettersOf(StageId id) {
-    return new DeadLetterLog(around.pipeline(), around.kafka(), around.topics())
-        .countAll()
-        .getOrDefault(id.stage(), 0L);
   }
 
   private <S extends Stage> List<Finding> checkTables(Service<S> service, Stage stage) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** What a topic holds at one moment. */
-record Extent(String topic, List<Long> starts, List<Long> ends, boolean compacted)
+record Extent(String topic, String id, List<Long> starts, List<Long> ends, boolean compacted)
     implements Serializable {
   static Optional<Extent> of(String name, Topics topics) {
     return topics
@@ -19,7 +19,11 @@ record Extent(String topic, List<Long> starts, List<Long> ends, boolean compacte
         .map(
             topic ->
                 new Extent(
-                    name, topics.starts(topic), topics.ends(topic), isCompacted(name, topics)));
+                    name,
+                    topic.id(),
+                    topics.starts(topic),
+                    topics.ends(topic),
+                    isCompacted(name, topics)));
   }
 
   private static boolean isCompacted(String name, Topics topics) {
@@ -32,8 +36,14 @@ record Extent(String topic, List<Long> starts, List<Long> ends, boolean compacte
         .contains("compact");
   }
 
+  boolean has(Span span) {
+    return span.of().startsWith(topic + "/");
+  }
+
   /** Whether retention has left all of the span. */
   boolean reachesBackTo(Span span) {
-    return span.partition() < starts.size() && starts.get(span.partition()) <= span.from();
+    return has(span)
+        && span.partition() < starts.size()
+        && starts.get(span.partition()) <= span.from();
   }
 }

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
@@ -18,7 +18,20 @@ import org.apache.spark.api.java.JavaSparkContext;
  * @param before for each span, the records between it and the span before; and last, those after
  *     all
  */
-record Recount(List<Span> spans, List<Long> inside, List<Long> before) implements Serializable {
+record Recount(List<Span> spans, List<Recount.Found> inside, List<Recount.Found> before)
+    implements Serializable {
+  /** Some records, and the offsets of the first and the last. */
+  static final class Found implements Serializable {
+    long records;
+    long first = -1;
+    long last = -1;
+
+    private void add(long offset) {
+      first = records++ == 0 ? offset : first;
+      last = offset;
+    }
+  }
+
   /**
    * Counts each partition from its first span, or else from its start. The spans must not overlap.
    */
@@ -41,8 +54,8 @@ record Recount(List<Span> spans, List<Long> inside, List<Long> before) implement
 
   private static Recount count(
       Kafka kafka, Extent extent, int partition, List<Span> spans, boolean fromStart) {
-    long[] inside = new long[spans.size()];
-    long[] before = new long[spans.size() + 1];
+    List<Found> inside = Stream.generate(Found::new).limit(spans.size()).toList();
+    List<Found> before = Stream.generate(Found::new).limit(spans.size() + 1L).toList();
     long end = extent.ends().get(partition);
     long start =
         Math.max(
@@ -55,10 +68,11 @@ record Recount(List<Span> spans, List<Long> inside, List<Long> before) implement
         while (at < spans.size() && record.offset() >= spans.get(at).to()) {
           at++;
         }
-        (at < spans.size() && record.offset() >= spans.get(at).from() ? inside : before)[at]++;
+        (at < spans.size() && record.offset() >= spans.get(at).from() ? inside : before)
+            .get(at)
+            .add(record.offset());
       }
     }
-    return new Recount(
-        spans, LongStream.of(inside).boxed().toList(), LongStream.of(before).boxed().toList());
+    return new Recount(spans, inside, before);
   }
 }

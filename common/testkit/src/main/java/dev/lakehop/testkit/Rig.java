@@ -1,6 +1,7 @@
 package dev.lakehop.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.pipeline.Pipeline;
@@ -40,8 +41,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -207,6 +210,19 @@ public final class Rig implements AutoCloseable {
       producer.flush();
       sent.forEach(Kafka::await);
     }
+  }
+
+  /** Deletes a topic, and returns once it is gone. */
+  public void delete(String topic) {
+    Kafka.await(topics.admin().deleteTopics(List.of(named(topic))).all());
+    await().until(() -> topics.find(named(topic)).isEmpty());
+  }
+
+  /** Removes the start of a topic's first partition, as retention does. */
+  public void removeBefore(String topic, long offset) {
+    TopicPartition first = new TopicPartition(named(topic), 0);
+    Kafka.await(
+        topics.admin().deleteRecords(Map.of(first, RecordsToDelete.beforeOffset(offset))).all());
   }
 
   /** A topic's committed records, partition by partition. */

@@ -16,8 +16,6 @@ import dev.lakehop.streaming.stage.Surroundings;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -58,7 +56,7 @@ class MonitoringTest {
         new Surroundings(pipeline, kafka, topics, rig::spark, meters, System.out, System.err);
     Service<?> held = new CopyService(sinkMayWrite::join);
     host = new StageHost(around, Services.of(held), pipeline.stages(), false);
-    port = freePort();
+    port = Ports.free();
     endpoints = new Endpoints(new Address("127.0.0.1", port), host, meters, STUCK_AFTER);
     running = CompletableFuture.runAsync(host::run, task -> new Thread(task).start());
     soon().until(() -> get("/readyz").statusCode() == 200);
@@ -69,12 +67,6 @@ class MonitoringTest {
     host.stop();
     running.join();
     endpoints.close();
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 
   private static ConditionFactory soon() {
@@ -127,7 +119,7 @@ class MonitoringTest {
 
   @Test
   void aStageThatWaitsForItsBrokerIsHealthy() throws Exception {
-    var settings = new EmbeddedBroker.Settings(freePort(), false);
+    var settings = new EmbeddedBroker.Settings(Ports.free(), false);
     EmbeddedBroker broker = EmbeddedBroker.join(folder.resolve("broker"), settings);
     Kafka kafka = new Kafka(broker.clientProperties());
     try (Topics topics = new Topics(kafka)) {

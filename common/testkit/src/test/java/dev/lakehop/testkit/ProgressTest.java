@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.RecordsToDelete;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,12 +97,7 @@ class ProgressTest {
   @Test
   void inputThatRetentionTookStopsTheStageUntilItsLossIsAccepted() {
     rig.produce("$in", 0, rows(0, 10));
-    TopicPartition partition = new TopicPartition(rig.named("$in"), 0);
-    Kafka.await(
-        rig.topics()
-            .admin()
-            .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(4)))
-            .all());
+    rig.removeBefore("$in", 4);
 
     assertThatThrownBy(rig::drain)
         .hasMessageContainingAll("offsets 0 to 3 of partition 0", "lakehop reset");
@@ -111,14 +108,13 @@ class ProgressTest {
 
   @Test
   void aTopicMadeAnewStopsTheStage() {
-    Kafka.await(rig.topics().admin().deleteTopics(List.of(rig.named("$in"))).all());
-    await().until(() -> rig.topics().find(rig.named("$in")).isEmpty());
+    rig.delete("$in");
 
     assertThatThrownBy(rig::drain).hasMessageContaining("made anew");
   }
 
   @Test
-  void recordsOfAbortedAndOpenTransactionsAreNotRead() {
+  void recordsOfAnAbortedTransactionAreNeverReadAndThoseOfAnOpenOneOnceItCommits() {
     try (KafkaProducer<byte[], byte[]> outsider =
         TestBroker.kafka().producer(rig.named("$outsider"))) {
       outsider.initTransactions();
@@ -135,9 +131,93 @@ class ProgressTest {
           outsider.commitTransaction();
         }
       }
+      rig.produce("$in", 0, List.of(row(4, 0)));
+      rig.produce("$in", 1, List.of(row(5, 0)));
       rig.drain();
+      assertThat(rig.records("$out")).containsExactlyInAnyOrder(row(2, 0), row(5, 0));
+
+      rig.start("copy");
+      outsider.commitTransaction();
     }
 
-    assertThat(rig.records("$out")).containsExactly(row(2, 0));
+    await().atMost(Duration.ofMinutes(1)).until(() -> rig.records("$out").size() >= 4);
+    assertThat(rig.records("$out"))
+        .containsExactlyInAnyOrderElementsOf(Stream.of(2, 3, 4, 5).map(id -> row(id, 0)).toList());
+  }
+
+  @Test
+  void gapsThatCompactionLeavesAreNoLoss() {
+    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, rig.named("$in"));
+    List<AlterConfigOp> eagerly =
+        Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0")
+            .entrySet()
+            .stream()
+            .map(
+                set ->
+                    new AlterConfigOp(
+                        new ConfigEntry(set.getKey(), set.getValue()), AlterConfigOp.OpType.SET))
+            .toList();
+    Kafka.await(rig.topics().admin().incrementalAlterConfigs(Map.of(topic, eagerly)).all());
+    rig.produce("$in", 0, List.of(row(0, 0)));
+    rig.drain();
+    // The gap begins at the stage's position, and is longer than a batch.
+    rig.produce("$in", 0, IntStream.range(0, 1200).mapToObj(n -> row(n % 2, n % 100)).toList());
+    rig.produce("$in", 0, List.of(row(2, 0)));
+    rig.produce("$in", 0, List.of(row(3, 0)));
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(500))
+        .until(() -> rig.records("$in").size() == 4);
+    rig.drain();
+
+    assertThat(rig.records("$out"))
+        .containsExactlyInAnyOrder(row(0, 0), row(0, 98), row(1, 99), row(2, 0), row(3, 0));
+  }
+
+  @Test
+  void lettersInADeadLetterTopicThatWasMadeAnewAreListedAndReplayedOnce() {
+    String letters = rig.pipeline().deadLetterTopic();
+    rig.produce("$in", IntStream.range(0, 9).mapToObj(id -> row(id, 1000)).toList());
+    rig.drain();
+    rig.replay();
+    rig.drain();
+    rig.reset("copy");
+    rig.replay();
+    rig.crashAfterOutput("copy");
+    rig.delete(letters);
+    rig.produce("$in", List.of(row(10, 1000)));
+    rig.drain();
+    assertThat(rig.deadLetters()).hasSize(1);
+
+    rig.pipeline(CopyService.PIPELINE.formatted("int"));
+    rig.replay();
+    rig.drain();
+    assertThat(rig.records("$out")).containsExactly(row(10, 1000));
+    assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @Test
+  void aRunningStageOutlivesItsDeadLetterTopicAndLettersThatAreRemoved() {
+    String letters = rig.pipeline().deadLetterTopic();
+    rig.produce("$in", IntStream.range(0, 9).mapToObj(id -> row(id, 1000)).toList());
+    rig.drain();
+    rig.removeBefore(letters, 3);
+    rig.replay();
+    rig.start("copy");
+    awaitLetters(9 + 6);
+    rig.delete(letters);
+    rig.produce("$in", List.of(row(10, 1000)));
+    awaitLetters(9 + 6 + 1);
+    await().until(() -> rig.deadLetters().size() == 1);
+
+    rig.replay();
+    awaitLetters(9 + 6 + 1 + 1);
+    await().until(() -> rig.deadLetters().size() == 1);
+  }
+
+  private void awaitLetters(long total) {
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> rig.observe("copy").ledger().total().deadLetters() == total);
   }
 }

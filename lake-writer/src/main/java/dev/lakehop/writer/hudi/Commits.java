@@ -1,6 +1,5 @@
 package dev.lakehop.writer.hudi;
 
-
 import dev.lakehop.lake.table.OwnCommit;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.topic.TopicPosition;

@@ -5,12 +5,14 @@ import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
 import dev.lakehop.streaming.kafka.Topics;
+import dev.lakehop.streaming.ledger.Entry;
 import dev.lakehop.streaming.ledger.Ledger;
 import dev.lakehop.streaming.ledger.LedgerState;
 import dev.lakehop.streaming.ledger.StageId;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -66,8 +68,13 @@ public final class DeadLetterLog {
    * Offers the waiting letters of the chosen stages to them again, and tells how many there are.
    */
   public Map<String, Long> requestReplay(Predicate<String> chosen) {
-    long end =
-        topics.find(pipeline.deadLetterTopic()).map(topic -> topics.ends(topic).get(0)).orElse(0L);
+    Optional<Entry.ReplayRequest> request =
+        topics
+            .find(pipeline.deadLetterTopic())
+            .map(topic -> new Entry.ReplayRequest(topics.ends(topic).get(0), topic.id()));
+    if (request.isEmpty()) {
+      return Map.of();
+    }
     Map<String, Long> counts = countWaiting();
     counts.keySet().removeIf(chosen.negate());
     for (String stage : counts.keySet()) {
@@ -78,7 +85,9 @@ public final class DeadLetterLog {
     }
     counts
         .keySet()
-        .forEach(stage -> Ledger.requestReplay(kafka, new StageId(pipeline.name(), stage), end));
+        .forEach(
+            stage ->
+                Ledger.requestReplay(kafka, new StageId(pipeline.name(), stage), request.get()));
     return counts;
   }
 
@@ -101,6 +110,10 @@ public final class DeadLetterLog {
   }
 
   private long replayedTo(String stage) {
-    return LedgerState.read(kafka, topics, new StageId(pipeline.name(), stage)).replayedTo();
+    LedgerState ledger = LedgerState.read(kafka, topics, new StageId(pipeline.name(), stage));
+    String now = topics.find(pipeline.deadLetterTopic()).map(Topics.Info::id).orElse("");
+    boolean madeAnew =
+        ledger.letterTopic().filter(known -> !known.topicId().equals(now)).isPresent();
+    return madeAnew ? 0 : ledger.replayedTo();
   }
 }

@@ -82,8 +82,17 @@ public final class Kafka implements Serializable {
 
   /** A consumer that is in a group only to be seen there, and is missed within seconds. */
   public KafkaConsumer<ByteBuffer, ByteBuffer> member(String group) {
+    // Its heartbeat thread wakes once in each pause between tries, and ours would keep it busy.
     return consumer(
-        Map.of("group.id", group, "session.timeout.ms", 10_000, "auto.offset.reset", "latest"));
+        Map.of(
+            "group.id",
+            group,
+            "session.timeout.ms",
+            10_000,
+            "auto.offset.reset",
+            "latest",
+            "retry.backoff.ms",
+            200));
   }
 
   private KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Map<String, Object> membership) {

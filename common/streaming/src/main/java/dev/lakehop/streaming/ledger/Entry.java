@@ -3,6 +3,7 @@ package dev.lakehop.streaming.ledger;
 import dev.lakehop.pipeline.LakehopException;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The records of a ledger: the whole stored format. The ledger is a compacted topic, and its keys
@@ -71,6 +72,12 @@ public sealed interface Entry extends Serializable {
     public String key() {
       return "plan";
     }
+
+    /** With the same pieces, of which the replay is empty and leaves no mark. */
+    Plan withoutLetters() {
+      return new Plan(
+          batch, range, replayTo > replayFrom ? -1 : 0, 0, tasks, partitions, definition);
+    }
   }
 
   /** One unit of a batch's output, committed together with its records. */
@@ -106,8 +113,12 @@ public sealed interface Entry extends Serializable {
     }
   }
 
-  /** A user asks that the dead letters below this offset be tried again. */
-  record ReplayRequest(long to) implements Entry {
+  /**
+   * A user asks that the dead letters below this offset be tried again.
+   *
+   * @param topicId that of their topic; null stands for the first that the ledger knew
+   */
+  record ReplayRequest(long to, @Nullable String topicId) implements Entry {
     @Override
     public String key() {
       return "replay";

@@ -69,9 +69,9 @@ public final class Ledger implements AutoCloseable {
   }
 
   /** Asks a stage, running or not, to try its dead letters below an offset again. */
-  public static void requestReplay(Kafka kafka, StageId id, long to) {
+  public static void requestReplay(Kafka kafka, StageId id, Entry.ReplayRequest request) {
     try (KafkaProducer<byte[], byte[]> producer = kafka.producer(null)) {
-      Future<RecordMetadata> sent = producer.send(Lease.record(id, new Entry.ReplayRequest(to)));
+      Future<RecordMetadata> sent = producer.send(Lease.record(id, request));
       producer.flush();
       Kafka.await(sent);
     }

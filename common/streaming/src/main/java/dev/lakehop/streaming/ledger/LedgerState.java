@@ -25,7 +25,7 @@ public final class LedgerState {
   private Entry.@Nullable Plan plan;
   private long planOffset;
   private long lastBatchWithOutput = -1;
-  private long replayRequest;
+  private Entry.@Nullable ReplayRequest replayRequest;
 
   /** The committed state of a stage's ledger, empty if it has never run. Nothing is fenced. */
   public static LedgerState read(Kafka kafka, Topics topics, StageId id) {
@@ -65,7 +65,7 @@ public final class LedgerState {
       done.put(finished.batch(), finished);
       done.headMap(finished.batch() - Entry.BATCHES_KEPT, true).clear();
     } else if (entry instanceof Entry.ReplayRequest request) {
-      replayRequest = Math.max(replayRequest, request.to());
+      replayRequest = request;
     } else if (entry instanceof Entry.Restart restart) {
       restarts.put(restart.nextBatch(), restart);
     }
@@ -81,7 +81,8 @@ public final class LedgerState {
 
   /** The last batch planned, whether or not it is done. */
   public Optional<Entry.Plan> lastPlan() {
-    return Optional.ofNullable(plan);
+    return Optional.ofNullable(plan)
+        .map(last -> knewLetterTopic(last.batch()) ? last : last.withoutLetters());
   }
 
   /** Where {@link #lastPlan} stands in the ledger. Its units come after it. */
@@ -123,15 +124,43 @@ public final class LedgerState {
     return done.isEmpty() ? Counts.NONE : done.lastEntry().getValue().total();
   }
 
+  /** The dead-letter topic in which the ledger's offsets count. */
+  public Optional<Incarnation> letterTopic() {
+    return notes.get(Incarnation.OF_LETTERS, Incarnation.class);
+  }
+
+  public Optional<Incarnation> outputTopic(String name) {
+    return notes.get(Incarnation.of(name), Incarnation.class);
+  }
+
+  private boolean knewLetterTopic(long batch) {
+    return batch >= letterTopic().map(Incarnation::firstBatch).orElse(0L);
+  }
+
+  public Optional<Entry.ReplayRequest> lastReplayRequest() {
+    return Optional.ofNullable(replayRequest);
+  }
+
   /** The stage's dead letters below this offset have been tried again. */
   public long replayedTo() {
     return Math.max(
-        done.isEmpty() ? 0 : done.lastEntry().getValue().replayedTo(),
+        lastDone()
+            .filter(last -> knewLetterTopic(last.batch()))
+            .map(Entry.Done::replayedTo)
+            .orElse(0L),
         restarts.isEmpty() ? 0 : restarts.lastEntry().getValue().replayedTo());
   }
 
   /** The stage's dead letters below this offset are to be tried again. */
   public long replayRequest() {
-    return Math.max(replayRequest, replayedTo());
+    return Math.max(
+        lastReplayRequest().filter(this::isOfLetterTopic).map(Entry.ReplayRequest::to).orElse(0L),
+        replayedTo());
+  }
+
+  private boolean isOfLetterTopic(Entry.ReplayRequest request) {
+    return request.topicId() == null
+        ? knewLetterTopic(0)
+        : letterTopic().filter(topic -> topic.topicId().equals(request.topicId())).isPresent();
   }
 }

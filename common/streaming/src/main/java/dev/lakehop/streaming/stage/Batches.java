@@ -1,6 +1,5 @@
 package dev.lakehop.streaming.stage;
 
-import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Counts;
 import dev.lakehop.streaming.ledger.Entry;
@@ -28,6 +27,8 @@ final class Batches<R> {
   private final Ledger ledger;
   private final LedgerState state;
   private final StageMeters meters;
+  private final LetterTopic letters;
+  private final OutputTopic output;
   private final String definition;
   private final int recordLimit;
   private long lastStart;
@@ -39,6 +40,8 @@ final class Batches<R> {
     source = flow.source();
     state = ledger.state();
     meters = new StageMeters(context, flow);
+    letters = new LetterTopic(context.around(), ledger);
+    output = new OutputTopic(context);
     definition = context.admit(flow.definition());
     recordLimit =
         context.stage().outputTopic().map(context.around().topics()::recordLimit).orElse(0);
@@ -74,12 +77,15 @@ final class Batches<R> {
   }
 
   private Optional<Entry.Plan> plan() {
+    letters.followRequest();
     boolean replaying = state.replayRequest() > state.replayedTo();
     Optional<R> range =
         source.next().or(() -> replaying ? Optional.of(source.empty()) : Optional.empty());
     if (range.isEmpty()) {
       return Optional.empty();
     }
+    // A task with a dead letter would wait for ever for a topic that has been deleted.
+    StageTopics.ensureLetters(context.pipeline(), context.around().topics());
     Entry.Plan plan =
         new Entry.Plan(
             state.nextBatch(),
@@ -87,19 +93,10 @@ final class Batches<R> {
             state.replayedTo(),
             state.replayRequest(),
             context.spark().sparkContext().defaultParallelism(),
-            context.stage().outputTopic().map(this::partitionsOf).orElse(0),
+            output.partitions(),
             definition);
     ledger.write(plan);
     return Optional.of(plan);
-  }
-
-  private int partitionsOf(String topic) {
-    return context
-        .around()
-        .topics()
-        .find(topic)
-        .orElseThrow(() -> new LakehopException("topic \"%s\" has been deleted".formatted(topic)))
-        .partitions();
   }
 
   /** Prepares the last batch planned. */

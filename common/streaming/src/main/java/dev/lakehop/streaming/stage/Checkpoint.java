@@ -3,7 +3,10 @@ package dev.lakehop.streaming.stage;
 import dev.lakehop.pipeline.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -14,6 +17,23 @@ import org.apache.hadoop.fs.Path;
  */
 public record Checkpoint(String name, long firstBatch) {
   private static final String NOTE = "checkpoint";
+
+  /** Where Spark reads a checkpoint. What it throws for a cut file depends on the cut. */
+  private static final Set<String> READERS =
+      Set.of(
+          "StreamMetadata$.read",
+          "HDFSMetadataLog.applyFnToBatchByStream",
+          "OffsetSeq.toStreamProgress",
+          "state.StateSchemaCompatibilityChecker.readSchemaFile",
+          "state.RocksDB.load");
+
+  static boolean wasBeingRead(Throwable failure) {
+    return ExceptionUtils.getThrowableList(failure).stream()
+        .flatMap(cause -> Stream.of(cause.getStackTrace()))
+        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+        .map(method -> method.replace("org.apache.spark.sql.execution.streaming.", ""))
+        .anyMatch(READERS::contains);
+  }
 
   static Checkpoint of(StageContext context) {
     return context

@@ -3,7 +3,10 @@ package dev.lakehop.streaming.stage;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
+import dev.lakehop.streaming.kafka.Topics;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +20,17 @@ final class ReplayCursor implements Cursor {
   private long read;
 
   ReplayCursor(Batch batch, String topic, PieceReader.Retry retry, DeadLetters deadLetters) {
-    scan = new PartitionScan(batch.lease().kafka(), topic, 0);
-    scan.seek(batch.plan().replayFrom());
-    end = batch.plan().replayTo();
+    Kafka kafka = batch.lease().kafka();
+    scan = new PartitionScan(kafka, topic, 0);
+    // Users delete letters that they do not want, and that must not stop the stage.
+    try (Topics topics = new Topics(kafka)) {
+      Optional<Topics.Info> found = topics.find(topic);
+      scan.seek(
+          Math.max(batch.plan().replayFrom(), found.map(t -> topics.starts(t).get(0)).orElse(0L)));
+      end =
+          Math.min(
+              batch.plan().replayTo(), found.map(t -> topics.highWatermarks(t).get(0)).orElse(0L));
+    }
     stage = batch.lease().id().stage();
     this.retry = retry;
     this.deadLetters = deadLetters;

@@ -40,6 +40,7 @@ public final class Resets {
     StageTopics.ensure(around.pipeline(), stage, around.topics());
     try (Ledger ledger =
         Ledger.take(around.kafka(), around.topics(), StageId.of(around.pipeline(), stage))) {
+      LetterTopic.follow(around, ledger);
       LedgerState state = ledger.state();
       StageContext context =
           new StageContext(around, stage, service.name(), state, new Controls(true));

@@ -94,6 +94,7 @@ public final class RunningStage {
       StageContext context =
           new StageContext(around, stage, service.name(), ledger.state(), controls);
       context.hold(ledger);
+      LetterTopic.follow(around, ledger);
       Counts before = ledger.state().total();
       try (AutoCloseable folder = StateFolder.lock(context)) {
         Resets.requireNoneCutShort(context);

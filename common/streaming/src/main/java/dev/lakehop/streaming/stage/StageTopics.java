@@ -19,8 +19,12 @@ final class StageTopics {
 
   private StageTopics() {}
 
+  static Topics.Info ensureLetters(Pipeline pipeline, Topics topics) {
+    return topics.ensure(
+        pipeline.deadLetterTopic(), 1, OptionalInt.empty(), Map.of("retention.ms", "-1"));
+  }
+
   static void ensure(Pipeline pipeline, Stage stage, Topics topics) {
-    topics.ensure(pipeline.deadLetterTopic(), 1, OptionalInt.empty(), Map.of("retention.ms", "-1"));
     for (String name :
         Stream.concat(stage.inputTopic().stream(), stage.outputTopic().stream()).toList()) {
       List<Stage> fillers = pipeline.fillersOf(name);
