@@ -158,7 +158,7 @@ class AuditTest {
     StatusPage page = new StatusPage(rig.surroundings(), List.of(rig.start("intake")));
 
     assertThat(page.render(true))
-        .contains("intake", "runs elsewhere", "&lt;script&gt;alert(1)")
+        .contains("intake", "not run here", "&lt;script&gt;alert(1)")
         .doesNotContain("<script");
     assertThat(page.render(false)).contains("malformed").doesNotContain("alert");
     Awaitility.await()

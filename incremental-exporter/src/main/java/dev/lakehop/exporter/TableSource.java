@@ -26,7 +26,7 @@ final class TableSource implements Source<Range> {
   private final Watch watch;
   private final Course course;
   private final Cuts cuts;
-  private final int largest;
+
   private @Nullable StepReader current;
   private volatile long backlog;
 
@@ -42,8 +42,7 @@ final class TableSource implements Source<Range> {
     watch = new Watch(stage, context);
     course = new Course(stage, context, settings, limit);
     cuts = new Cuts(context.spark(), limit);
-    largest =
-        stage.outputTopic().map(context.around().topics()::recordLimit).orElse(Integer.MAX_VALUE);
+
     try {
       course.open(watch.table());
     } catch (RuntimeException e) {
@@ -120,7 +119,7 @@ final class TableSource implements Source<Range> {
               reader.feed(),
               reader.origins(),
               stage.outputTopic().isEmpty(),
-              largest,
+              reading.batch().recordLimit(),
               settings.rows()));
     } catch (Exception e) {
       throw explained(e);

@@ -195,7 +195,11 @@ class IncrementalQueryTest {
             "TIMESTAMP '%s'".formatted(local),
             "CAST('%s' AS TIMESTAMP) + INTERVAL 0 SECONDS".formatted(local))) {
       String query =
-          "SELECT id FROM v WHERE _hoodie_commit_time > %1$s UNION ALL SELECT id FROM hudi.`%2$s` WHERE _hoodie_commit_time > %1$s";
+          """
+          CREATE TABLE IF NOT EXISTS copied USING hudi LOCATION '%2$s';
+          SELECT id FROM v WHERE _hoodie_commit_time > %1$s
+          UNION ALL SELECT id FROM copied WHERE _hoodie_commit_time > %1$s
+          """;
       assertThat(sql(copy, "", query.formatted(time, copy)))
           .as(time)
           .containsExactlyInAnyOrder("1", "4", "1", "4");

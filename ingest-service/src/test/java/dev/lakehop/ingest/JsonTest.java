@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class JsonTest extends IngestRig {
@@ -134,5 +136,19 @@ class JsonTest extends IngestRig {
     }
     assertThat(ids()).containsExactly(1, 300);
     assertThat(letters()).containsExactly("missing a.json:3", "type a.json:4");
+  }
+
+  @Test
+  void aRecordThatItsTopicWouldRefuseIsSetAside() throws IOException {
+    pipeline(
+        "{partitions: 1, config: {max.message.bytes: 20000}, columns: {id: int}}",
+        "files: inbox, format: json");
+    String noise = each(0, 1000, n -> UUID.nameUUIDFromBytes(Ints.toByteArray(n)).toString());
+    put("a.json", lines(0, 5000) + "{\"id\":-1,\"note\":\"" + noise + "\"}\n" + lines(5000, 5001));
+    rig.drain();
+
+    assertThat(ids()).isEqualTo(range(0, 5001));
+    assertThat(letters()).containsExactly("too_large a.json:5001");
+    assertThat(rig.deadLetters().get(0).message()).contains("max.message.bytes");
   }
 }

@@ -1,12 +1,13 @@
 package dev.lakehop.ingest.files;
 
+import dev.lakehop.ingest.format.Outlets;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.Retrying;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.deadletter.DeadLetters;
 import dev.lakehop.streaming.ledger.Json;
-import dev.lakehop.streaming.ledger.Lease;
+import dev.lakehop.streaming.stage.Batch;
 import dev.lakehop.streaming.stage.Cursor;
 import dev.lakehop.streaming.stage.PieceReader;
 import java.io.Serializable;
@@ -24,33 +25,35 @@ import org.jspecify.annotations.Nullable;
  * @param faults those of whole files that still hold, if dead letters are replayed
  */
 record FilePieces(
-    Locator locator, Lease lease, long mostRecords, Set<Long> givenUp, Set<String> faults)
+    Locator locator, Batch batch, long mostRecords, Set<Long> givenUp, Set<String> faults)
     implements PieceReader<FilePieces.Piece> {
   record Piece(List<Slice> slices) implements Serializable {}
 
   @Override
   public Cursor open(Piece piece, DeadLetters letters) {
-    return new Slices(this, piece.slices().iterator(), letters);
+    return new Slices(this, piece.slices().iterator(), new Outlets(batch.recordLimit(), letters));
   }
 
   @Override
   public Retry retry() {
     return new Retrying(
-        locator.rules(), fault -> fault.equals(Provenance.CUT) || faults.contains(fault));
+        locator.rules(),
+        batch.recordLimit(),
+        fault -> fault.equals(Provenance.CUT) || faults.contains(fault));
   }
 
   private static final class Slices implements Cursor {
     private final FilePieces job;
     private final Iterator<Slice> slices;
-    private final DeadLetters letters;
+    private final Outlets outlets;
     private final List<SliceReport> reports = new ArrayList<>();
     private @Nullable SliceReader current;
     private long read;
 
-    Slices(FilePieces job, Iterator<Slice> slices, DeadLetters letters) {
+    Slices(FilePieces job, Iterator<Slice> slices, Outlets outlets) {
       this.job = job;
       this.slices = slices;
-      this.letters = letters;
+      this.outlets = outlets;
     }
 
     @Override
@@ -80,8 +83,8 @@ record FilePieces(
       long most = job.mostRecords - read;
       SliceReader reader =
           job.locator.rules().format() == Ingest.Format.PARQUET
-              ? new ParquetSlice(slice, job.locator, most, letters)
-              : new TextSlice(slice, job.locator, most, letters, job.lease);
+              ? new ParquetSlice(slice, job.locator, most, outlets)
+              : new TextSlice(slice, job.locator, most, outlets, job.batch.lease());
       current = reader;
       reader.start();
     }

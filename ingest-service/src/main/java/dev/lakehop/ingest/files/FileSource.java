@@ -149,7 +149,7 @@ public final class FileSource implements Source<FileRange> {
         range.pieces().stream().map(FilePieces.Piece::new).toList(),
         new FilePieces(
             locator,
-            batch.lease(),
+            batch,
             range.mostRecords(),
             Set.copyOf(LostFiles.givenUp(context.notes())),
             Set.copyOf(faults)));

@@ -23,6 +23,7 @@ record Forecast(long bytes, long records, boolean ends, @Nullable Integer sum) {
   private static final long MOST_SUMMED = 1 << 20;
   private static final long MOST_FRAMED = 8 << 20;
   private static final long LEAST_EXPANSION = 6;
+  private static final long STRIDE = 256 << 10;
 
   /** With {@code framed} it looks for the records. Without, it knows nothing of them. */
   static Forecast of(Content content, Known file, boolean closed, Rules rules, boolean framed) {
@@ -67,15 +68,14 @@ record Forecast(long bytes, long records, boolean ends, @Nullable Integer sum) {
   /** Judged by how much its start grows when it is unpacked. */
   private static long unpackedSize(Content content, Stamp stamp) {
     long size = content.seen().size();
-    // Each unpacker reads some way ahead, and the sample must be longer than that.
-    long sample = stamp.packing() == Packing.ZSTD ? 256 << 10 : 32 << 10;
     try (Window start = content.window(stamp, 0)) {
-      boolean more;
-      do {
-        more = start.skipTo(start.offset() + (256 << 10), '\n');
-      } while (more && content.reached() <= sample && start.offset() < Planner.PIECE);
-      double expansion =
-          (double) start.offset() / Math.max(1, more ? Math.min(sample, content.reached()) : size);
+      boolean more = start.skipTo(STRIDE, '\n');
+      // An unpacker reads ahead, and has used up what it has when it asks for more.
+      long sample = content.reached();
+      while (more && content.reached() == sample && start.offset() < Planner.PIECE) {
+        more = start.skipTo(start.offset() + STRIDE, '\n');
+      }
+      double expansion = (double) start.offset() / Math.max(1, sample);
       return (long) (size * Math.max(LEAST_EXPANSION, expansion));
     }
   }

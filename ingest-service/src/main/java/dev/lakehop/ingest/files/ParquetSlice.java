@@ -2,12 +2,12 @@ package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.content.Content;
 import dev.lakehop.ingest.format.Admission;
+import dev.lakehop.ingest.format.Outlets;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.ingest.parquet.ParquetFile;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.deadletter.BadRecord;
-import dev.lakehop.streaming.deadletter.DeadLetters;
 import dev.lakehop.streaming.deadletter.Reason;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +20,8 @@ final class ParquetSlice extends SliceReader {
   private @Nullable Admission admission;
   private long passed;
 
-  ParquetSlice(Slice slice, Locator locator, long mostRecords, DeadLetters letters) {
-    super(slice, locator, mostRecords, letters);
+  ParquetSlice(Slice slice, Locator locator, long mostRecords, Outlets outlets) {
+    super(slice, locator, mostRecords, outlets);
   }
 
   @Override

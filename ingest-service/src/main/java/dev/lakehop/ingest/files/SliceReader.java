@@ -3,13 +3,13 @@ package dev.lakehop.ingest.files;
 import dev.lakehop.ingest.format.Admission;
 import dev.lakehop.ingest.format.ColumnNames;
 import dev.lakehop.ingest.format.CsvHeader;
+import dev.lakehop.ingest.format.Outlets;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetter;
-import dev.lakehop.streaming.deadletter.DeadLetters;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Json;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -26,16 +26,16 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
   String remark = "";
   @Nullable RecordReader reader;
 
-  private final DeadLetters letters;
+  private final Outlets outlets;
   private @Nullable Admission admission;
   private Known.@Nullable Refusal refusal;
   private long faults;
 
-  SliceReader(Slice slice, Locator locator, long mostRecords, DeadLetters letters) {
+  SliceReader(Slice slice, Locator locator, long mostRecords, Outlets outlets) {
     this.slice = slice;
     this.locator = locator;
     this.mostRecords = mostRecords;
-    this.letters = letters;
+    this.outlets = outlets;
     file = slice.file();
     rules = locator.rules();
   }
@@ -59,7 +59,7 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
 
   Admission admit(RecordReader reader, Provenance from) {
     this.reader = reader;
-    admission = new Admission(reader, from, this::origin, letters);
+    admission = new Admission(reader, from, this::origin, outlets);
     return admission;
   }
 
@@ -90,13 +90,15 @@ abstract sealed class SliceReader implements AutoCloseable permits TextSlice, Pa
             && passed().length() == 0;
     if (!reported) {
       faults++;
-      letters.add(
-          DeadLetter.of(
-              cause,
-              origin(),
-              null,
-              sample,
-              Json.write(Provenance.ofFault(refusal.fault(file.id())))));
+      outlets
+          .letters()
+          .add(
+              DeadLetter.of(
+                  cause,
+                  origin(),
+                  null,
+                  sample,
+                  Json.write(Provenance.ofFault(refusal.fault(file.id())))));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.lakehop.ingest.content.Content;
 import dev.lakehop.ingest.format.Admission;
 import dev.lakehop.ingest.format.ColumnNames;
 import dev.lakehop.ingest.format.CsvHeader;
+import dev.lakehop.ingest.format.Outlets;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.RecordReader;
 import dev.lakehop.ingest.framing.Framer;
@@ -18,7 +19,6 @@ import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
-import dev.lakehop.streaming.deadletter.DeadLetters;
 import dev.lakehop.streaming.ledger.KeptOpen;
 import dev.lakehop.streaming.ledger.Lease;
 import java.util.Arrays;
@@ -67,8 +67,8 @@ final class TextSlice extends SliceReader {
   private boolean lineIsOpen;
   private boolean atEnd;
 
-  TextSlice(Slice slice, Locator locator, long mostRecords, DeadLetters letters, Lease lease) {
-    super(slice, locator, mostRecords, letters);
+  TextSlice(Slice slice, Locator locator, long mostRecords, Outlets outlets, Lease lease) {
+    super(slice, locator, mostRecords, outlets);
     this.lease = lease;
     base = file.read().length();
     firstOffset = base;

@@ -3,7 +3,6 @@ package dev.lakehop.ingest.format;
 import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetter;
-import dev.lakehop.streaming.deadletter.DeadLetters;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.ledger.Json;
 import java.util.Arrays;
@@ -16,16 +15,15 @@ public final class Admission {
   private final RecordReader reader;
   private final Provenance source;
   private final Supplier<String> origin;
-  private final DeadLetters letters;
+  private final Outlets outlets;
   private long read;
 
   /** {@code origin} is asked only for a record that fails. */
-  public Admission(
-      RecordReader reader, Provenance from, Supplier<String> origin, DeadLetters letters) {
+  public Admission(RecordReader reader, Provenance from, Supplier<String> origin, Outlets outlets) {
     this.reader = reader;
     source = from;
     this.origin = origin;
-    this.letters = letters;
+    this.outlets = outlets;
   }
 
   /** The record's row, or null if it is blank or has become a dead letter. */
@@ -34,7 +32,7 @@ public final class Admission {
       if (to - from > Limits.RECORD_BYTES) {
         throw Limits.tooLarge();
       }
-      InternalRow row = reader.read(bytes, from, to);
+      InternalRow row = Outlets.within(outlets.recordLimit(), reader.read(bytes, from, to));
       read += row == null ? 0 : 1;
       return row;
     } catch (BadRecord cause) {
@@ -55,7 +53,7 @@ public final class Admission {
 
   private void refuse(BadRecord cause, byte[] payload, Provenance from) {
     read++;
-    letters.add(DeadLetter.of(cause, origin.get(), null, payload, Json.write(from)));
+    outlets.letters().add(DeadLetter.of(cause, origin.get(), null, payload, Json.write(from)));
   }
 
   public long read() {

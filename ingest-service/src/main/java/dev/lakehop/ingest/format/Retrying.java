@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads dead letters again, under today's settings. */
 public final class Retrying implements PieceReader.Retry {
   private final Rules rules;
+  private final int recordLimit;
   private final Predicate<String> stands;
   private String context = "";
   private @Nullable RecordReader reader;
 
   /** {@code stands} tells whether a {@link Provenance#fault} is still there. */
-  public Retrying(Rules rules, Predicate<String> stands) {
+  public Retrying(Rules rules, int recordLimit, Predicate<String> stands) {
+    this.recordLimit = recordLimit;
     this.rules = rules;
     this.stands = stands;
   }
@@ -42,6 +44,6 @@ public final class Retrying implements PieceReader.Retry {
       context = letter.context();
     }
     byte[] bytes = Objects.requireNonNullElse(letter.value(), new byte[0]);
-    return reader.read(bytes, 0, bytes.length);
+    return Outlets.within(recordLimit, reader.read(bytes, 0, bytes.length));
   }
 }

@@ -1,6 +1,7 @@
 package dev.lakehop.ingest.spool;
 
 import dev.lakehop.ingest.format.Admission;
+import dev.lakehop.ingest.format.Outlets;
 import dev.lakehop.ingest.format.Provenance;
 import dev.lakehop.ingest.format.Retrying;
 import dev.lakehop.ingest.format.Rules;
@@ -13,16 +14,16 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of frames, in a task. */
-record SpoolPieces(Rules rules) implements PieceReader<Stretch> {
+record SpoolPieces(Rules rules, int recordLimit) implements PieceReader<Stretch> {
 
   @Override
   public Cursor open(Stretch piece, DeadLetters letters) {
-    return new Lines(piece.iterator(), rules, letters);
+    return new Lines(piece.iterator(), rules, new Outlets(recordLimit, letters));
   }
 
   @Override
   public Retry retry() {
-    return new Retrying(rules, cutLine -> true);
+    return new Retrying(rules, recordLimit, cutLine -> true);
   }
 
   private static final class Lines implements Cursor {
@@ -33,14 +34,14 @@ record SpoolPieces(Rules rules) implements PieceReader<Stretch> {
     private byte[] text = new byte[0];
     private int at;
 
-    Lines(Iterator<Frame> frames, Rules rules, DeadLetters letters) {
+    Lines(Iterator<Frame> frames, Rules rules, Outlets outlets) {
       this.frames = frames;
       admission =
           new Admission(
               rules.reader(Provenance.UTF8),
               Provenance.UTF8,
               () -> sender + " line " + line,
-              letters);
+              outlets);
     }
 
     @Override

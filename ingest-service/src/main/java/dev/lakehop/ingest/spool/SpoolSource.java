@@ -163,7 +163,7 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
               context.stage().name());
       pieces.add(inOneJvm() ? stretch : Stretch.Carried.of(stretch));
     }
-    return reading.pieces(pieces, new SpoolPieces(rules));
+    return reading.pieces(pieces, new SpoolPieces(rules, reading.batch().recordLimit()));
   }
 
   @Override

@@ -44,7 +44,7 @@ final class LaterRecords {
 
     /** Offsets order a partition. Beyond it there are only Kafka's timestamps. */
     boolean isBefore(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-      return place != null && place.partition() == record.partition()
+      return (place != null && place.partition() == record.partition())
           ? place.offset() < record.offset()
           : millis < record.timestamp();
     }

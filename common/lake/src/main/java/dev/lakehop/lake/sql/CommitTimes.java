@@ -49,7 +49,7 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
   private final SparkSession spark;
   private final Map<ExprId, Expression> aliases = new HashMap<>();
 
-  /** Where the tables are whose commit times Hudi reads, as for hudi.`path`. */
+  /** Where the tables are whose commit times Hudi reads, as after CREATE TABLE. */
   private final Map<ExprId, String> paths = new HashMap<>();
 
   private CommitTimes(SparkSession spark) {

@@ -6,7 +6,8 @@ import java.util.HexFormat;
 /** Keeps users' text from steering a terminal. */
 public final class Terminal {
   private static final CharMatcher CONTROLS =
-      CharMatcher.JAVA_ISO_CONTROL
+      CharMatcher.inRange('\0', '\037')
+          .or(CharMatcher.inRange('\177', '\237'))
           .or(CharMatcher.inRange('\u202a', '\u202e'))
           .or(CharMatcher.inRange('\u2066', '\u2069'))
           .precomputed();

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -108,7 +107,8 @@ public final class BlockPacker {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    byte[] bytes = Arrays.copyOf(packed.buffer().array(), packed.position());
+    byte[] bytes = new byte[packed.position()];
+    packed.buffer().get(0, bytes);
     out.accept(new Block(bytes, partition, records[partition], compression.type()));
     open[partition] = block.capacity() > blockBytes ? ByteBuffer.allocate(0) : block.clear();
     records[partition] = 0;

@@ -53,7 +53,7 @@ final class Graph {
             .flatMap(
                 to -> pipeline.upstreamOf(to).stream().map(from -> edge(place(from), place(to))));
     return Html.of(
-        "<svg width='%s' height='%s'  aria-label='The stages of the pipeline'>%s%s</svg>",
+        "<svg width='%s' height='%s' aria-label='The stages of the pipeline'>%s%s</svg>",
         width, height, Html.join(edges), Html.join(stages.stream().map(this::card)));
   }
 

@@ -44,7 +44,11 @@ final class Batches<R> {
     output = new OutputTopic(context);
     definition = context.admit(flow.definition());
     recordLimit =
-        context.stage().outputTopic().map(context.around().topics()::recordLimit).orElse(0);
+        context
+            .stage()
+            .outputTopic()
+            .map(context.around().topics()::recordLimit)
+            .orElse(Integer.MAX_VALUE);
     lastStart = System.nanoTime() - context.stage().settings().every().toNanos();
   }
 
@@ -52,10 +56,12 @@ final class Batches<R> {
   Optional<Entry.Plan> next() {
     Controls controls = context.controls();
     long idleSince = System.nanoTime();
-    while (!controls.stopping() || source.holdsUpStop()) {
+    for (boolean stopping = controls.stopping();
+        !stopping || source.holdsUpStop();
+        stopping = controls.stopping()) {
       ledger.listen();
       long early =
-          controls.draining() || controls.stopping()
+          controls.draining() || stopping
               ? 0
               : lastStart + context.stage().settings().every().toNanos() - System.nanoTime();
       Optional<Entry.Plan> plan = early > 0 ? Optional.empty() : state.openPlan().or(this::plan);
