@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +45,29 @@ class PartitionTest extends LakeTest {
         .singleElement()
         .extracting(DeadLetter::reason)
         .isEqualTo(Reason.QUERY);
+    assertThat(faults()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"hudi, id", "hudi, ''", "parquet, ''"})
+  void eachRowIsInItsOwnFolderThoughABatchHasMorePartitionsThanOpenFiles(String kind, String key) {
+    pipeline(ORDERS, key, kind + ": lake, partition_by: [region]", "");
+    List<String> expected = new ArrayList<>();
+    for (int amount = 1; amount <= 2; amount++) {
+      List<Message> orders = new ArrayList<>();
+      expected.subList(0, key.isEmpty() ? 0 : expected.size()).clear();
+      for (int id = 0; id < 3000; id++) {
+        orders.add(order(id, 1, "r" + id % 23, "new", amount));
+        expected.add("%d,%d,r%d".formatted(id, amount, id % 23));
+      }
+      send(orders);
+    }
+
+    boolean hudi = kind.equals("hudi");
+    Dataset<Row> rows = hudi ? table() : rig.spark().read().parquet(lake().toString());
+    assertThat(text(rows, "id", "amount", hudi ? "substr(_hoodie_partition_path, 8)" : "region"))
+        .hasSameSizeAs(expected)
+        .containsAll(expected);
     assertThat(faults()).isEmpty();
   }
 

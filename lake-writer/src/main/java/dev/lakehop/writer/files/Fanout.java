@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.RecordBinaryComparator;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.apache.spark.util.collection.unsafe.sort.UnsafeExternalSorter;
@@ -121,6 +122,7 @@ public final class Fanout {
     target.finish();
   }
 
+  /** No two prefixes are equal, but without a comparator for rows the sorter would not sort. */
   private static UnsafeExternalSorter sorter() {
     TaskContext task = TaskContext.get();
     return UnsafeExternalSorter.create(
@@ -128,8 +130,7 @@ public final class Fanout {
         SparkEnv.get().blockManager(),
         SparkEnv.get().serializerManager(),
         task,
-        // No two prefixes are equal, so rows are never compared.
-        () -> null,
+        RecordBinaryComparator::new,
         PrefixComparators.LONG,
         4096,
         4 << 20,
