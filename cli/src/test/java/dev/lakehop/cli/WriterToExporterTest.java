@@ -226,6 +226,23 @@ class WriterToExporterTest {
         .hasMessageContaining("Did you mean \"files\"?");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"snapshot", "incremental"})
+  void aViewOfTheTableHasHudisOwnColumnsToo(String type) {
+    rig.pipeline(ORDERS.formatted("int", "table_type: merge_on_read")).drain("store");
+    commit(order(1, "a", 1), order(2, "a", 1));
+    commit(order(1, "b", 2), delete(2));
+
+    String since = type.equals("snapshot") ? "" : ", hoodie.datasource.read.begin.instanttime '0'";
+    assertThat(
+            sql(
+                "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s', hoodie.datasource.query.type '%s'%s); SELECT * FROM v"
+                    .formatted(folder.resolve("lake/orders"), type, since)))
+        .singleElement()
+        .asString()
+        .matches("\\d{17},[^,]*,1,region=b,[^,]+,1,b,2");
+  }
+
   @Test
   void aRowThatCameBackInAnotherPartitionIsNotShownAsDeleted() {
     rig.pipeline(ORDERS.formatted("int", "table_type: merge_on_read")).drain("store");

@@ -65,7 +65,7 @@ public final class OwnReader implements RowReader {
     this.columns = columns;
     StructType inFiles = all.inFiles();
     stored =
-        DataTypes.createStructType(
+        new StructType(
             Stream.concat(
                     Stream.of(columns.fieldNames())
                         .map(
