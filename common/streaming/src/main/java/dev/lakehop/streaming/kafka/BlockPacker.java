@@ -103,7 +103,7 @@ public final class BlockPacker {
     ByteBuffer block = open[partition];
     packed.position(Block.HEADER_BYTES);
     try (OutputStream stream = compression.wrapForOutput(packed, RecordBatch.MAGIC_VALUE_V2)) {
-      stream.write(block.array(), 0, block.position());
+      stream.write(block.array(), block.arrayOffset(), block.position());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
