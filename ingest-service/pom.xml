@@ -16,11 +16,6 @@
       <artifactId>lakehop-streaming</artifactId>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
-    </dependency>
-    <dependency>
       <groupId>dev.lakehop</groupId>
       <artifactId>lakehop-testkit</artifactId>
       <scope>test</scope>

@@ -2,7 +2,6 @@ package dev.lakehop.ingest;
 
 import dev.lakehop.ingest.files.FileSource;
 import dev.lakehop.ingest.files.Inbox;
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.socket.Dialer;
 import dev.lakehop.ingest.socket.Listener;
 import dev.lakehop.ingest.spool.Recovery;
@@ -10,6 +9,7 @@ import dev.lakehop.ingest.spool.SpoolSource;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.streaming.codec.Shape;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.host.ServiceProgram;
 import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.Reset;

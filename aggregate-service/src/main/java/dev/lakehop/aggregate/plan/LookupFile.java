@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.lakehop.streaming.codec.JsonRowReader;
 import dev.lakehop.streaming.codec.TimeFormats;
 import dev.lakehop.streaming.deadletter.BadRecord;
-import dev.lakehop.streaming.ledger.Json;
+import dev.lakehop.streaming.format.ColumnNames;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -32,7 +31,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -44,16 +42,6 @@ import org.apache.spark.sql.types.StructType;
  */
 record LookupFile(
     boolean csv, Map<String, String> options, Optional<StructType> declared, SparkSession spark) {
-  private static final Map<String, String> CSV_DEFAULTS =
-      Map.of(
-          "header", "true",
-          "mode", "FAILFAST",
-          "escape", "\"",
-          "multiLine", "true",
-          "unescapedQuoteHandling", "RAISE_ERROR",
-          "ignoreLeadingWhiteSpace", "true",
-          "ignoreTrailingWhiteSpace", "true");
-
   private static final ObjectReader OBJECTS =
       JsonMapper.builder()
           .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
@@ -63,7 +51,7 @@ record LookupFile(
           .readerFor(JsonNode.class);
 
   /** A file's rows as JSON objects, and the columns to make of them. */
-  private record Content(List<String> rows, StructType columns) {}
+  private record Content(List<String> rows, StructType columns, TimeFormats times) {}
 
   /** Reads all of the file, or refuses it. */
   LogicalPlan table() {
@@ -83,31 +71,28 @@ record LookupFile(
     return options.getOrDefault("path", "");
   }
 
+  private List<byte[]> files() {
+    Dataset<Row> files = spark.read().option("wholetext", true).text(path());
+    return Lookups.collect(files.queryExecution().analyzed(), spark).stream()
+        .map(file -> file.getUTF8String(0).getBytes())
+        .toList();
+  }
+
   private Content readCsv() {
-    DataFrameReader reader = spark.read().options(CSV_DEFAULTS).options(options).format("csv");
-    boolean byPosition = "false".equalsIgnoreCase(options.get("header"));
-    StructType found = declared.filter(all -> byPosition).orElseGet(() -> reader.load().schema());
-    StructType text = new StructType();
-    for (String name : found.fieldNames()) {
-      text = text.add(name, DataTypes.StringType);
-    }
-    StructType columns = declared.orElse(found);
-    requireColumns(columns, List.of(found.fieldNames()));
-    Dataset<String> cells = reader.schema(text).load().toJSON();
-    List<String> rows =
-        Lookups.collect(cells.queryExecution().analyzed(), spark).stream()
-            .map(row -> row.getString(0))
-            .toList();
-    return new Content(rows, columns);
+    LookupCsv csv = new LookupCsv(options, times());
+    List<byte[]> files = files();
+    StructType columns = declared.orElseGet(() -> csv.columns(files, spark));
+    List<String> rows = new ArrayList<>();
+    files.forEach(file -> csv.read(file, columns, rows));
+    return new Content(rows, columns, TimeFormats.in(zone()));
   }
 
   /** Spark would need to be told the layout, and reads only the first of several objects. */
   private Content readJson() throws IOException {
     List<String> rows = new ArrayList<>();
     Set<String> names = new LinkedHashSet<>();
-    Dataset<Row> files = spark.read().option("wholetext", true).text(path());
-    for (InternalRow file : Lookups.collect(files.queryExecution().analyzed(), spark)) {
-      try (JsonParser json = OBJECTS.createParser(file.getUTF8String(0).getBytes())) {
+    for (byte[] file : files()) {
+      try (JsonParser json = OBJECTS.createParser(file)) {
         while (json.nextToken() != null) {
           if (json.currentToken() != JsonToken.START_ARRAY
               && json.currentToken() != JsonToken.END_ARRAY) {
@@ -130,44 +115,36 @@ record LookupFile(
     if (!rows.isEmpty()) {
       requireColumns(columns, names);
     }
-    return new Content(rows, columns);
+    return new Content(rows, columns, times());
   }
 
-  private void requireColumns(StructType columns, Collection<String> names) {
-    requireDecoded(names.toString());
+  private static void requireColumns(StructType columns, Collection<String> names) {
     for (String column : columns.fieldNames()) {
       if (names.stream().noneMatch(name -> name.strip().equalsIgnoreCase(column.strip()))) {
-        throw new Refusal(
-            "it has no column \"%s\", only %s%s"
-                .formatted(
-                    column,
-                    StringUtils.abbreviate(Json.write(names), 200),
-                    csv
-                        ? ". Its first line must be the header, unless the view's options say header false;"
-                            + " and cells are parted by commas, unless they name another sep"
-                        : ""));
+        throw missing(column, names);
       }
     }
   }
 
-  private static void requireDecoded(String text) {
-    if (text.indexOf('\ufffd') >= 0) {
-      throw new Refusal("some of its text cannot be decoded. Save it as UTF-8");
-    }
+  static Refusal missing(String column, Collection<String> names) {
+    return new Refusal(
+        "it has no column \"%s\", only %s".formatted(column, ColumnNames.listed(names.stream())));
   }
 
-  private List<InternalRow> convert(Content content) {
-    TimeFormats times =
-        new TimeFormats(
-            ZoneId.of(
-                options.getOrDefault("timeZone", spark.conf().get("spark.sql.session.timeZone"))),
-            options.get("dateFormat"),
-            options.get("timestampFormat"));
-    JsonRowReader reader = JsonRowReader.of(content.columns(), ordinal -> true, times);
+  private ZoneId zone() {
+    return ZoneId.of(
+        options.getOrDefault("timeZone", spark.conf().get("spark.sql.session.timeZone")));
+  }
+
+  private TimeFormats times() {
+    return new TimeFormats(zone(), options.get("dateFormat"), options.get("timestampFormat"));
+  }
+
+  private static List<InternalRow> convert(Content content) {
+    JsonRowReader reader = JsonRowReader.of(content.columns(), ordinal -> true, content.times());
     UnsafeProjection compact = UnsafeProjection.create(content.columns());
     List<InternalRow> rows = new ArrayList<>();
     for (String row : content.rows()) {
-      requireDecoded(row);
       byte[] json = row.getBytes(UTF_8);
       try {
         if (!row.equals("{}")) {

@@ -17,6 +17,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,13 +34,17 @@ class LookupFileTest {
 
   /** In the text, ~ ends a line. */
   private List<Row> read(String format, String text, Charset charset) throws Exception {
+    return read("(code string, rate decimal(4,1)) USING " + format, "", text, charset);
+  }
+
+  private List<Row> read(String view, String options, String text, Charset charset)
+      throws Exception {
     Files.writeString(folder.resolve("rates"), text.replace("~", "\r\n"), charset);
-    String sql =
-        "CREATE TEMP VIEW r (code string, rate decimal(4,1)) USING %s OPTIONS (path 'rates'); SELECT * FROM r";
+    String sql = "CREATE TEMP VIEW r %s OPTIONS (path 'rates'%s); SELECT * FROM r";
     SparkSession spark = rig.spark().newSession();
     LogicalPlan none = spark.emptyDataFrame().queryExecution().analyzed();
     return Dataset.ofRows(
-            spark, new SqlScript(sql.formatted(format), folder, "t", spark).analyze(none))
+            spark, new SqlScript(sql.formatted(view, options), folder, "t", spark).analyze(none))
         .collectAsList();
   }
 
@@ -49,6 +54,8 @@ class LookupFileTest {
       textBlock =
           """
           csv  | \ufeffRate, note, CODE~7.5,"two~lines", é~,,~1,,b~
+          csv  | Rates of May~~Code;Rate~é;7,5~b;1~
+          csv  | code\trate~é\t7.5~b\t1
           json | \ufeff[~{"Code": "é",~"rate": 7.50},~{"code": "b", "rate": "1"}]
           json | [{"code": "é", "rate": 7.5}]{"code": "b", "rate": 1}
           """)
@@ -61,16 +68,40 @@ class LookupFileTest {
       delimiter = '|',
       textBlock =
           """
-          csv  | code,rate~a,1~b,"7,5" | in row 2, column "rate" (decimal(4,1)) cannot take 7,5
+          csv  | code,rate~a,1~b,n/a | in row 2, column "rate" (decimal(4,1)) cannot take n/a
           csv  | code,rate~a,7.55 | cannot take 7.55
-          csv  | code;rate~a;7 | it has no column "code", only ["code;rate"]
-          csv  | code,rate~é,7 | Save it as UTF-8
-          csv  | code,rate~a,7,5 | a,7,5
+          csv  | kode;rate~a;7 | it has no column "code", only "kode", "rate"
+          csv  | code,rate~é,7 | its bytes are not UTF-8
+          csv  | code,rate~a,7,5 | the row has 3 cells and the header 2
           json | {"kode": "a", "rate": 1} | it has no column "code"
           json | [{"code": "a", "rate": 1} | expected close marker
           """)
   void whatWouldBeMisreadIsRefused(String format, String text, String cause) {
     assertThatThrownBy(() -> read(format, text, ISO_8859_1))
         .hasMessageContainingAll("lookup file \"rates\"", cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          `` | , encoding 'latin1' | Title~code;n~é;007 | [é,007]
+          `` | , inferSchema true | code;n~a;007 | [a,7]
+          (code string, n int) | , header false, sep ';', nullValue 'NA' | NA;7 | [null,7]
+          (code string, day date) | , dateFormat 'dd/MM/yyyy' | code,day~a,01/02/2024 | [a,2024-02-01]
+          """)
+  void theViewsOptionsAreFollowed(String columns, String options, String text, String row)
+      throws Exception {
+    assertThat(read(columns + " USING csv", options, text, ISO_8859_1))
+        .map(Row::toString)
+        .containsExactly(row);
+  }
+
+  @Test
+  void anOptionThatWouldBePassedOverIsRefused() {
+    assertThatThrownBy(() -> read("USING csv", ", comment '#'", "a~1", UTF_8))
+        .hasMessageContaining("the option \"comment\" is not one of");
   }
 }

@@ -3,10 +3,10 @@ package dev.lakehop.ingest.content;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lakehop.ingest.format.Rules;
-import dev.lakehop.ingest.framing.Layout;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.format.Rules;
+import dev.lakehop.streaming.framing.Layout;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 

@@ -1,10 +1,10 @@
 package dev.lakehop.ingest.content;
 
-import dev.lakehop.ingest.format.Rules;
-import dev.lakehop.ingest.framing.Window;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.Sighting;
 import dev.lakehop.pipeline.Ingest;
+import dev.lakehop.streaming.format.Rules;
+import dev.lakehop.streaming.framing.Window;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.lakehop.ingest.files;
 
-import dev.lakehop.ingest.format.Outlets;
-import dev.lakehop.ingest.format.Provenance;
-import dev.lakehop.ingest.format.Retrying;
-import dev.lakehop.ingest.framing.Mark;
+import dev.lakehop.ingest.admission.Outlets;
+import dev.lakehop.ingest.admission.Retrying;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.format.Provenance;
+import dev.lakehop.streaming.framing.Mark;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.stage.Batch;
 import dev.lakehop.streaming.stage.Cursor;

@@ -1,8 +1,8 @@
 package dev.lakehop.ingest.files;
 
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.tree.Watch;
 import dev.lakehop.pipeline.Ingest;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.ledger.Span;

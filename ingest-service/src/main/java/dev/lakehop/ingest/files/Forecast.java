@@ -3,12 +3,12 @@ package dev.lakehop.ingest.files;
 import dev.lakehop.ingest.content.Content;
 import dev.lakehop.ingest.content.Packing;
 import dev.lakehop.ingest.content.Stamp;
-import dev.lakehop.ingest.format.Rules;
-import dev.lakehop.ingest.framing.Framer;
-import dev.lakehop.ingest.framing.Layout;
-import dev.lakehop.ingest.framing.Window;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.deadletter.BadRecord;
+import dev.lakehop.streaming.format.Rules;
+import dev.lakehop.streaming.framing.Framer;
+import dev.lakehop.streaming.framing.Layout;
+import dev.lakehop.streaming.framing.Window;
 import org.jspecify.annotations.Nullable;
 
 /**

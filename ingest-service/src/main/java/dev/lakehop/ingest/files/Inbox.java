@@ -1,11 +1,11 @@
 package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.content.Content;
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.Sighting;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.host.Terminal;
 import dev.lakehop.streaming.ledger.Json;
 import dev.lakehop.streaming.stage.Reset;

@@ -1,8 +1,8 @@
 package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.content.Stamp;
-import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.ingest.tree.Sighting;
+import dev.lakehop.streaming.framing.Mark;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.lakehop.ingest.files;
 
 import dev.lakehop.ingest.content.Content;
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.Sighting;
+import dev.lakehop.streaming.format.Rules;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

@@ -1,14 +1,14 @@
 package dev.lakehop.ingest.files;
 
+import dev.lakehop.ingest.admission.Admission;
+import dev.lakehop.ingest.admission.Outlets;
 import dev.lakehop.ingest.content.Content;
-import dev.lakehop.ingest.format.Admission;
-import dev.lakehop.ingest.format.Outlets;
-import dev.lakehop.ingest.format.Provenance;
-import dev.lakehop.ingest.framing.Mark;
 import dev.lakehop.ingest.parquet.ParquetFile;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.format.Provenance;
+import dev.lakehop.streaming.framing.Mark;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 

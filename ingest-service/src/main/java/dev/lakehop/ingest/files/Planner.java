@@ -1,8 +1,8 @@
 package dev.lakehop.ingest.files;
 
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.stage.StageContext;
 import java.io.IOException;
 import java.util.ArrayList;

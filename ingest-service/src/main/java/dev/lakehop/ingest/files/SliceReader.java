@@ -1,16 +1,16 @@
 package dev.lakehop.ingest.files;
 
-import dev.lakehop.ingest.format.Admission;
-import dev.lakehop.ingest.format.ColumnNames;
-import dev.lakehop.ingest.format.CsvHeader;
-import dev.lakehop.ingest.format.Outlets;
-import dev.lakehop.ingest.format.Provenance;
-import dev.lakehop.ingest.format.RecordReader;
-import dev.lakehop.ingest.format.Rules;
-import dev.lakehop.ingest.framing.Mark;
+import dev.lakehop.ingest.admission.Admission;
+import dev.lakehop.ingest.admission.Outlets;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.format.ColumnNames;
+import dev.lakehop.streaming.format.CsvHeader;
+import dev.lakehop.streaming.format.Provenance;
+import dev.lakehop.streaming.format.RecordReader;
+import dev.lakehop.streaming.format.Rules;
+import dev.lakehop.streaming.framing.Mark;
 import dev.lakehop.streaming.ledger.Json;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;

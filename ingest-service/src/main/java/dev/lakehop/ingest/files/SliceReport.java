@@ -1,6 +1,6 @@
 package dev.lakehop.ingest.files;
 
-import dev.lakehop.ingest.framing.Mark;
+import dev.lakehop.streaming.framing.Mark;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package dev.lakehop.ingest.parquet;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lakehop.ingest.format.ColumnNames;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.codec.Kind;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.format.ColumnNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

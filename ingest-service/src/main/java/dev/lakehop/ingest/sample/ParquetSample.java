@@ -1,12 +1,12 @@
 package dev.lakehop.ingest.sample;
 
 import dev.lakehop.ingest.content.Content;
-import dev.lakehop.ingest.format.Rules;
 import dev.lakehop.ingest.parquet.ParquetFile;
 import dev.lakehop.ingest.tree.FileTree;
 import dev.lakehop.ingest.tree.LocalTree;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.codec.Bytes;
+import dev.lakehop.streaming.format.Rules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

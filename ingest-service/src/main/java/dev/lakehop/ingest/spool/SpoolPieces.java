@@ -1,12 +1,12 @@
 package dev.lakehop.ingest.spool;
 
-import dev.lakehop.ingest.format.Admission;
-import dev.lakehop.ingest.format.Outlets;
-import dev.lakehop.ingest.format.Provenance;
-import dev.lakehop.ingest.format.Retrying;
-import dev.lakehop.ingest.format.Rules;
+import dev.lakehop.ingest.admission.Admission;
+import dev.lakehop.ingest.admission.Outlets;
+import dev.lakehop.ingest.admission.Retrying;
 import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.DeadLetters;
+import dev.lakehop.streaming.format.Provenance;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.stage.Cursor;
 import dev.lakehop.streaming.stage.PieceReader;
 import java.util.Iterator;

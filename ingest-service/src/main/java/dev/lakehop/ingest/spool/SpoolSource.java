@@ -1,6 +1,6 @@
 package dev.lakehop.ingest.spool;
 
-import dev.lakehop.ingest.format.Rules;
+import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.ledger.Span;
 import dev.lakehop.streaming.stage.Reading;
 import dev.lakehop.streaming.stage.Source;
