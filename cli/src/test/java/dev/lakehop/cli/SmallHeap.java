@@ -75,7 +75,7 @@ class SmallHeap {
         });
     try (RandomAccessFile line =
         new RandomAccessFile(folder.resolve("inbox/b.json").toFile(), "rw")) {
-      line.writeBytes("{\"id\":-1,\"n\":0}\n{\"note\":\"");
+      line.writeBytes("{\"id\":-1,\"n\":0}\n{\"note\":\"" + "x".repeat(100));
       line.seek(1 << 30);
       line.writeBytes("\"}\n");
     }
@@ -94,7 +94,7 @@ class SmallHeap {
   private void assertTaken(long rows, long letters) throws Exception {
     Shell.Job running = shell.start("run");
     await()
-        .atMost(Duration.ofMinutes(20))
+        .atMost(Duration.ofMinutes(5))
         .pollInterval(Duration.ofSeconds(1))
         .until(
             () ->

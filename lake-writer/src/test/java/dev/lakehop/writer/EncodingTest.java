@@ -17,13 +17,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,6 +57,7 @@ class EncodingTest extends LakeTest {
           "few = 'é7'",
           "few IS NULL",
           "outgrown > '7'",
+          "outgrown = repeat('9000', 150)",
           "gap = -1",
           "late = ''",
           "NOT flag",
@@ -67,30 +72,7 @@ class EncodingTest extends LakeTest {
       throws IOException, SQLException {
     SparkSession spark = rig.spark().newSession();
     Dataset<Row> given = spark.range(0, 9001, 1, 1).selectExpr(COLUMNS);
-    ParquetFormat format =
-        new ParquetFormat(
-            CompressionCodecName.UNCOMPRESSED,
-            1 << 30,
-            3 << 20,
-            1 << 20,
-            true,
-            legacy,
-            Map.of("parquet.page.row.count.limit", "501"));
-    Path path = folder.resolve("rows.parquet");
-    ParquetFile file =
-        new ParquetFile(
-            new ParquetSchema(
-                new Configuration(),
-                format,
-                new StructType(),
-                given.schema().asNullable(),
-                Set.of()),
-            Map.of(),
-            Files.newOutputStream(path));
-    for (InternalRow row : given.queryExecution().executedPlan().executeCollect()) {
-      file.write(InternalRow.empty(), (UnsafeRow) row);
-    }
-    file.finish();
+    Path path = write(given, legacy);
 
     Dataset<Row> read = spark.read().parquet(path.toString());
     List<String> expected = given.toJSON().collectAsList();
@@ -122,5 +104,48 @@ class EncodingTest extends LakeTest {
       assertThat(result.next()).isTrue();
       assertThat(text(given, sums)).containsExactly(result.getString(1));
     }
+  }
+
+  @Test
+  void aRowGroupOfLargeRowsEndsAtItsSize() throws IOException {
+    Path path =
+        write(rig.spark().range(12).selectExpr("repeat(string(id % 10), 1048576) AS text"), false);
+
+    try (ParquetFileReader file =
+        ParquetFileReader.open(
+            HadoopInputFile.fromPath(
+                new org.apache.hadoop.fs.Path(path.toUri()), new Configuration()))) {
+      assertThat(file.getRowGroups())
+          .map(BlockMetaData::getRowCount)
+          .containsExactly(3L, 3L, 3L, 3L);
+    }
+  }
+
+  private Path write(Dataset<Row> given, boolean legacy) throws IOException {
+    ParquetFormat format =
+        new ParquetFormat(
+            CompressionCodecName.UNCOMPRESSED,
+            1 << 30,
+            3 << 20,
+            1 << 20,
+            true,
+            legacy,
+            Map.of("parquet.page.row.count.limit", "501"));
+    Path path = folder.resolve("rows.parquet");
+    ParquetFile file =
+        new ParquetFile(
+            new ParquetSchema(
+                new Configuration(),
+                format,
+                new StructType(),
+                given.schema().asNullable(),
+                Set.of()),
+            Map.of(),
+            Files.newOutputStream(path));
+    for (InternalRow row : given.queryExecution().executedPlan().executeCollect()) {
+      file.write(InternalRow.empty(), (UnsafeRow) row);
+    }
+    file.finish();
+    return path;
   }
 }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's rows to a stream as a Parquet file. */
 public final class ParquetFile implements RowFile {
-  private static final int LONGEST_STATISTIC = 256;
-  private static final int ROWS_BETWEEN_CHECKS = 64;
+  static final int LONGEST_STATISTIC = 256;
+  private static final int BYTES_BETWEEN_CHECKS = 16 << 10;
 
   private final ParquetSchema schema;
   private final Map<Integer, Optional<String>> constants;
@@ -24,6 +24,7 @@ public final class ParquetFile implements RowFile {
   private final ParquetFileWriter file;
   private @Nullable RowGroup group;
   private long buffered;
+  private int unchecked;
 
   /**
    * @param constants by their ordinals, the leading columns that are the same in every row
@@ -53,7 +54,9 @@ public final class ParquetFile implements RowFile {
       group = new RowGroup(schema, constants);
     }
     group.write(leading, row);
-    if (group.rows() % ROWS_BETWEEN_CHECKS == 0) {
+    unchecked += row.getSizeInBytes();
+    if (unchecked >= BYTES_BETWEEN_CHECKS) {
+      unchecked = 0;
       buffered = group.bytes();
       if (buffered >= schema.format.rowGroupBytes()) {
         endGroup();

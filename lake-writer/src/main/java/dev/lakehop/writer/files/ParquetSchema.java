@@ -60,7 +60,7 @@ public final class ParquetSchema {
     ParquetProperties.Builder builder =
         ParquetProperties.builder()
             .withPageSize(format.pageBytes())
-            .withMinRowCountForPageSizeCheck(10)
+            .withMinRowCountForPageSizeCheck(1)
             .withPageRowCountLimit(
                 settings.getInt(
                     ParquetOutputFormat.PAGE_ROW_COUNT_LIMIT,

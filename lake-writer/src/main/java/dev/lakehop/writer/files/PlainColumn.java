@@ -4,8 +4,10 @@ import com.google.common.primitives.Longs;
 import dev.lakehop.streaming.codec.Kind;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.List;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -126,9 +128,7 @@ final class PlainColumn {
       note(least);
       note(most);
     } else if (physical.getPrimitiveTypeName() == PrimitiveTypeName.BINARY) {
-      values
-          .extremes()
-          .forEach(bytes -> statistics.updateStats(Binary.fromConstantByteArray(bytes)));
+      values.extremes().forEach(this::note);
     }
     statistics.incrementNumNulls(rows - values.size());
     pages.write(rows, nulls, values, statistics);
@@ -138,6 +138,18 @@ final class PlainColumn {
     rows = 0;
     least = Long.MAX_VALUE;
     most = Long.MIN_VALUE;
+  }
+
+  /** A file holds its statistics until it ends, so short bounds stand in for a long value. */
+  private void note(byte[] bytes) {
+    Binary value = Binary.fromConstantByteArray(bytes);
+    BinaryTruncator cut = BinaryTruncator.getTruncator(physical);
+    for (Binary bound :
+        List.of(
+            cut.truncateMin(value, ParquetFile.LONGEST_STATISTIC),
+            cut.truncateMax(value, ParquetFile.LONGEST_STATISTIC))) {
+      statistics.updateStats(Binary.fromConstantByteArray(bound.getBytes()));
+    }
   }
 
   private void note(long value) {

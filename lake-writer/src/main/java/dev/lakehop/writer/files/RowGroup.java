@@ -115,10 +115,6 @@ final class RowGroup {
     rows++;
   }
 
-  int rows() {
-    return rows;
-  }
-
   long bytes() {
     long bytes = general == null ? 0 : general.columns().getBufferedSize();
     for (PlainColumn column : leadingColumns) {
