@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -60,13 +61,24 @@ public record Frame(Content content, String sender, long firstLine, int lines, b
         || in.getInt(at + 8) != crc(in.slice(at + PREFIX, length))) {
       return null;
     }
-    Content content = Content.values()[in.position(at + PREFIX).get()];
-    long firstLine = in.getLong();
-    int lines = in.getInt();
-    byte[] name = new byte[in.getShort()];
-    byte[] text = new byte[length - FIELDS - name.length];
-    in.get(name).get(text);
-    return new Frame(content, new String(name, UTF_8), firstLine, lines, text);
+    ByteBuffer fields = in.slice(at + PREFIX, length);
+    int content = Byte.toUnsignedInt(fields.get());
+    long firstLine = fields.getLong();
+    int lines = fields.getInt();
+    int nameBytes = fields.getChar();
+    // Past damage, a sender's own text is searched for frames, and may have a right checksum.
+    if (content >= Content.values().length || nameBytes > fields.remaining()) {
+      return null;
+    }
+    byte[] name = new byte[nameBytes];
+    byte[] text = new byte[fields.remaining() - nameBytes];
+    fields.get(name).get(text);
+    String sender = new String(name, UTF_8);
+    if (!Arrays.equals(sender.getBytes(UTF_8), name)) {
+      return null;
+    }
+    in.position(at + PREFIX + length);
+    return new Frame(Content.values()[content], sender, firstLine, lines, text);
   }
 
   static int crc(ByteBuffer bytes) {

@@ -117,7 +117,11 @@ final class IsoTime {
     strict &= colon;
     int minutes = colon || at < end ? part() : 0;
     offsetSeconds = sign * (hours * 3600 + minutes * 60);
-    return sign != 0 && at == end && (hours | minutes) >= 0 && hours <= 18 && minutes <= 59;
+    return sign != 0
+        && at == end
+        && (hours | minutes) >= 0
+        && minutes <= 59
+        && hours * 60 + minutes <= 18 * 60;
   }
 
   /** One or two digits, or -1. */

@@ -95,6 +95,7 @@ class JsonRowReaderTest {
           date | "01/02/2024" | date_format
           date | "01/02/24" | date_format
           date | "2024-01-31 10:00" | time of day
+          timestamp | "2024-01-31T10:00:00-18:02" | cannot take
           timestamp | 45321.5 | spreadsheet
           timestamp | 31536000000 | milliseconds near 1970
           timestamp_ntz | "2024-01-31T10:00:00+01:00" | offset
