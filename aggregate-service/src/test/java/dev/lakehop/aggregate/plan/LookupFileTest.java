@@ -54,6 +54,7 @@ class LookupFileTest {
       textBlock =
           """
           csv  | \ufeffRate, note, CODE~7.5,"two~lines", é~,,~1,,b~
+          csv  | code,rate~é,"7,5"~b,1
           csv  | Rates of May~~Code;Rate~é;7,5~b;1~
           csv  | code\trate~é\t7.5~b\t1
           json | \ufeff[~{"Code": "é",~"rate": 7.50},~{"code": "b", "rate": "1"}]
