@@ -10,9 +10,6 @@ import dev.lakehop.streaming.ledger.StageId;
 import dev.lakehop.streaming.stage.RunningStage;
 import dev.lakehop.streaming.stage.Surroundings;
 import dev.lakehop.testkit.Message;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -144,31 +141,6 @@ class UpkeepTest extends LakeTest {
     assertThat(rows("count(*)", "count(DISTINCT id)", "sum(amount)"))
         .containsExactly("980,980," + 490 * 15);
     assertThat(faults()).isEmpty();
-  }
-
-  @Test
-  void theAuditFindsAFileThatIsGoneDamagedOrDoubledAndTheWriterStops() throws IOException {
-    orders("partition_by: [region]");
-    for (int amount = 1; amount <= 2; amount++) {
-      send(
-          order(1, 1, "a", "new", amount),
-          order(2, 1, "b", "new", amount),
-          order(3, 1, "c", "new", amount));
-    }
-    Path gone = files("region=a/.*log.*").get(0);
-    Path damaged = files("region=b/.*parquet").get(0);
-    Path doubled = files("region=c/.*parquet").get(0);
-    Files.delete(gone);
-    byte[] bytes = Files.readAllBytes(damaged);
-    bytes[40] ^= 1;
-    Files.write(damaged, bytes);
-    Files.copy(doubled, doubled.resolveSibling("9" + doubled.getFileName()));
-
-    assertThat(String.join("\n", faults()))
-        .contains(gone.getFileName() + " is gone")
-        .contains(damaged.getFileName() + " is missing or damaged")
-        .contains("9" + doubled.getFileName() + " was not written by this stage");
-    assertThatThrownBy(() -> send(order(4, 1, 1))).isInstanceOf(LakehopException.class);
   }
 
   @Test

@@ -44,7 +44,7 @@ public final class ChangeDecoder implements RecordDecoder {
     envelopes = topic.content() == Shape.Content.DEBEZIUM;
     values = new ValueDecoder(envelopes ? envelopeOf(columns) : topic, all -> true, plan.zone());
     cells = UnsafeProjection.create(Seqs.of(plan.cells()));
-    folders = new Folders(plan);
+    folders = new Folders(plan.layout(), plan.table(), plan.partitionValues());
     deleteWhen =
         plan.deleteWhen() == null
             ? null

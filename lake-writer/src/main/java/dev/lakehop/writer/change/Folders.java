@@ -5,42 +5,49 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Doubles;
 import dev.lakehop.lake.sql.ParquetView;
+import dev.lakehop.lake.table.TableColumns;
 import dev.lakehop.streaming.codec.Bytes;
 import dev.lakehop.streaming.codec.JsonWriter;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
 import dev.lakehop.streaming.spark.Seqs;
-import dev.lakehop.writer.design.RowPlan;
+import dev.lakehop.writer.design.Layout;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Names the Hive-style folder of each row's partition. No value can lead out of the table. */
-final class Folders {
+public final class Folders {
   private static final int LONGEST_NAME = 255;
   private static final int MOST_REMEMBERED = 20_000;
 
-  private final RowPlan plan;
+  private final Layout layout;
+  private final TableColumns table;
+  private final List<Expression> partitionValues;
   private final UnsafeProjection values;
   private final Map<UnsafeRow, UTF8String> known = new HashMap<>();
 
-  Folders(RowPlan plan) {
-    this.plan = plan;
-    values = UnsafeProjection.create(Seqs.of(plan.partitionValues()));
+  public Folders(Layout layout, TableColumns table, List<Expression> partitionValues) {
+    this.layout = layout;
+    this.table = table;
+    this.partitionValues = partitionValues;
+    values = UnsafeProjection.create(Seqs.of(partitionValues));
   }
 
   /**
    * The folder below the table's own; empty if the table is not partitioned. In a Parquet table a
    * slash and the {@link ParquetView#emptyMark}s for the names of its files follow.
    */
-  UTF8String of(InternalRow row) {
-    if (plan.partitionValues().isEmpty()) {
+  public UTF8String of(InternalRow row) {
+    if (partitionValues.isEmpty()) {
       return UTF8String.EMPTY_UTF8;
     }
     UnsafeRow partition = values.apply(row);
@@ -61,12 +68,12 @@ final class Folders {
   }
 
   private String emptyMarks(UnsafeRow partition) {
-    return !plan.layout().parquet()
+    return !layout.parquet()
         ? ""
         : IntStream.range(0, partition.numFields())
             .filter(
                 level ->
-                    plan.partitionValues().get(level).dataType().equals(DataTypes.StringType)
+                    partitionValues.get(level).dataType().equals(DataTypes.StringType)
                         && !partition.isNullAt(level)
                         && partition.getUTF8String(level).numBytes() == 0)
             .mapToObj(ParquetView::emptyMark)
@@ -74,17 +81,16 @@ final class Folders {
   }
 
   private String name(UnsafeRow partition, int level) {
-    String column = plan.layout().partitions().get(level).column();
+    String column = layout.partitions().get(level).column();
     Bytes text = new Bytes(32);
     if (!partition.isNullAt(level)) {
-      new JsonWriter(plan.partitionValues().get(level).dataType())
-          .writeText(partition, level, text);
+      new JsonWriter(partitionValues.get(level).dataType()).writeText(partition, level, text);
     }
     // Hudi's readers find the folder for "column = value" by spelling it just so.
     String value = PartitionPathEncodeUtils.escapePartitionValue(text.toString());
-    String label = PartitionPathEncodeUtils.escapePathName(plan.table().storedName(column));
-    if (plan.layout().parquet()) {
-      boolean string = plan.partitionValues().get(level).dataType().equals(DataTypes.StringType);
+    String label = PartitionPathEncodeUtils.escapePathName(table.storedName(column));
+    if (layout.parquet()) {
+      boolean string = partitionValues.get(level).dataType().equals(DataTypes.StringType);
       value =
           string && isMisread(text.toString()) && value.equals(text.toString())
               ? escapeFirst(value)

@@ -2,6 +2,7 @@ package dev.lakehop.writer.hudi;
 
 import dev.lakehop.streaming.stage.Finding;
 import dev.lakehop.streaming.stage.StageContext;
+import dev.lakehop.writer.change.Shard;
 import dev.lakehop.writer.files.Recount;
 import dev.lakehop.writer.files.Staging;
 import dev.lakehop.writer.files.TaskSettings;
@@ -10,20 +11,19 @@ import dev.lakehop.writer.index.KeyMap;
 import dev.lakehop.writer.inventory.DataFile;
 import dev.lakehop.writer.inventory.DeletesFile;
 import dev.lakehop.writer.inventory.FileGroup;
+import dev.lakehop.writer.inventory.Inventory;
 import dev.lakehop.writer.publish.TableFolder;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.common.fs.FSUtils;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.types.StructType;
 
 /** Checks a Hudi table's files, and the rows that they merge to, against its commits. */
 public final class HudiAudit {
@@ -56,7 +56,7 @@ public final class HudiAudit {
 
   private static List<Finding> check(TaskSettings tasks, TableFolder folder, History history) {
     Staging table = tasks.staging("");
-    boolean keyed = history.head().columns().keyed();
+    RowChecks rows = new RowChecks(table, history.head().columns(), history.head().layout());
     List<String> faults = new ArrayList<>(strays(folder, history));
     history
         .stranger()
@@ -65,10 +65,14 @@ public final class HudiAudit {
     List<Recount> parts =
         spark
             .parallelize(history.inventory().groups())
-            .map(group -> count(table, group, keyed))
+            .map(rows::count)
             .union(spark.parallelize(history.inventory().deletes()).map(file -> read(table, file)))
             .collect();
-    return Recount.findings(parts, faults, history.rows());
+    boolean whole = parts.stream().allMatch(part -> part.fault().isEmpty());
+    return Recount.findings(
+        whole && rows.columns().keyed() ? keys(spark, rows, history.inventory()) : parts,
+        faults,
+        history.rows());
   }
 
   /** Files that Hudi's readers would take for part of the table, though no commit wrote them. */
@@ -97,21 +101,18 @@ public final class HudiAudit {
         .toList();
   }
 
-  private static Recount count(Staging table, FileGroup group, boolean keyed) throws IOException {
-    for (DataFile file : group.files()) {
-      Recount whole = Recount.of(file.path(), () -> Recount.verify(table, file.open(table)));
-      if (!whole.fault().isEmpty()) {
-        return whole;
-      }
-    }
-    StructType keys = new StructType().add(HoodieRecord.RECORD_KEY_METADATA_FIELD, "string");
-    long rows = Merge.read(table, group, keys, keyed, row -> {});
-    return new Recount(
-        rows,
-        rows == group.rows()
-            ? ""
-            : "%s and its logs have %d rows, but their commits add up to %d"
-                .formatted(group.base().path(), rows, group.rows()));
+  /** One task for each shard, since a key can be in any group that covers its shard. */
+  private static List<Recount> keys(JavaSparkContext spark, RowChecks rows, Inventory inventory) {
+    int shards = inventory.shards();
+    List<FileGroup> groups = inventory.groups();
+    return spark
+        .parallelize(
+            IntStream.range(0, shards).mapToObj(n -> new Shard(n, shards)).toList(), shards)
+        .map(
+            shard ->
+                rows.countKeys(
+                    shard, groups.stream().filter(g -> g.id().shard().covers(shard)).toList()))
+        .collect();
   }
 
   private static Recount read(Staging table, DeletesFile file) {
