@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import scala.Product2;
 
 /**
  * One shard's part of a batch, in source order: first every change's heading, then the row of each
@@ -21,7 +20,10 @@ import scala.Product2;
 public final class Arrivals {
   private static final Action[] ACTIONS = Action.values();
 
-  private final PeekingIterator<Product2<Integer, byte[]>> blocks;
+  /** Headings, or else rows. */
+  record Block(boolean headings, ByteBuffer bytes) {}
+
+  private final PeekingIterator<Block> blocks;
   private final Map<UTF8String, Integer> folderIds = new HashMap<>();
   private final List<String> folders = new ArrayList<>();
   private ByteBuffer block = ByteBuffer.allocate(0);
@@ -31,17 +33,17 @@ public final class Arrivals {
   private int orderAt;
   private int folderAt;
 
-  public Arrivals(Iterator<Product2<Integer, byte[]>> blocks) {
+  Arrivals(Iterator<Block> blocks) {
     this.blocks = Iterators.peekingIterator(blocks);
   }
 
   /** Steps to the next heading, if there is one. */
   public boolean nextHeading() {
     if (!block.hasRemaining()) {
-      if (!blocks.hasNext() || blocks.peek()._1() % ChangeBlocks.LANES != 0) {
+      if (!blocks.hasNext() || !blocks.peek().headings()) {
         return false;
       }
-      block = ByteBuffer.wrap(blocks.next()._2());
+      block = blocks.next().bytes();
       if (preview != null) {
         preview.accept(keysAhead());
       }
@@ -57,11 +59,12 @@ public final class Arrivals {
 
   private List<UTF8String> keysAhead() {
     List<UTF8String> keys = new ArrayList<>();
+    block.mark();
     while (block.hasRemaining()) {
       step();
       keys.add(key());
     }
-    block.rewind();
+    block.reset();
     return keys;
   }
 
@@ -107,7 +110,7 @@ public final class Arrivals {
   /** Points the view at the next put. The headings must all have been read. */
   public void nextPut(Put put) {
     if (!block.hasRemaining()) {
-      block = ByteBuffer.wrap(blocks.next()._2());
+      block = blocks.next().bytes();
     }
     int at = skipPart();
     put.pointTo(block.array(), (long) Platform.BYTE_ARRAY_OFFSET + at, block.position() - at);

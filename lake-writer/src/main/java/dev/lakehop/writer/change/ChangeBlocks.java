@@ -7,11 +7,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
-import scala.Product2;
 import scala.Tuple2;
 
 /**
@@ -19,7 +18,7 @@ import scala.Tuple2;
  * apart, and a shard gets all headings before any row, each in source order. So it can judge the
  * whole batch first, and then write just the winners, with no row held in memory.
  */
-public final class ChangeBlocks extends AbstractIterator<Tuple2<Integer, byte[]>> {
+final class ChangeBlocks extends AbstractIterator<Tuple2<Integer, byte[]>> {
   /** Each shard has a lane for headings, and the next for rows. */
   static final int LANES = 2;
 
@@ -31,23 +30,18 @@ public final class ChangeBlocks extends AbstractIterator<Tuple2<Integer, byte[]>
   private final Iterator<InternalRow> changes;
   private final int shards;
   private final boolean keyed;
+  private final Function<Bytes, byte[]> packer;
   private final Bytes[] lanes;
   private final Map<UTF8String, int[]> counts = new HashMap<>();
   private final Deque<Tuple2<Integer, byte[]>> full = new ArrayDeque<>();
 
-  private ChangeBlocks(Iterator<InternalRow> changes, int shards, boolean keyed) {
+  ChangeBlocks(Iterator<InternalRow> changes, int shards, boolean keyed, Shelf shelf) {
     this.changes = changes;
     this.shards = shards;
     this.keyed = keyed;
+    packer = shelf.packer();
     lanes =
         Stream.generate(() -> new Bytes(1024)).limit((long) shards * LANES).toArray(Bytes[]::new);
-  }
-
-  /** The blocks of a batch, one partition for each shard, to be read with {@link Arrivals}. */
-  public static JavaRDD<Product2<Integer, byte[]>> shuffle(
-      JavaRDD<InternalRow> changes, int shards, boolean keyed) {
-    return OrderedShuffle.of(
-        changes.mapPartitions(part -> new ChangeBlocks(part, shards, keyed)), shards, LANES);
   }
 
   @Override
@@ -90,7 +84,7 @@ public final class ChangeBlocks extends AbstractIterator<Tuple2<Integer, byte[]>
   private void seal(int shard) {
     for (int lane = shard * LANES; lane < (shard + 1) * LANES; lane++) {
       if (lanes[lane].size() > 0) {
-        full.add(new Tuple2<>(lane, lanes[lane].copy()));
+        full.add(new Tuple2<>(lane, packer.apply(lanes[lane])));
         lanes[lane].clear();
       }
     }

@@ -1,8 +1,7 @@
 package dev.lakehop.writer.hudi;
 
 import dev.lakehop.streaming.spark.Seqs;
-import dev.lakehop.writer.change.Arrivals;
-import dev.lakehop.writer.change.ChangeBlocks;
+import dev.lakehop.writer.change.Exchange;
 import dev.lakehop.writer.change.Shard;
 import dev.lakehop.writer.index.ShardState;
 import dev.lakehop.writer.inventory.Inventory;
@@ -47,17 +46,21 @@ final class Shards {
     int shards = keyed ? count : busy;
     List<Tuple2<ShardState, Seq<String>>> states =
         IntStream.range(0, shards).mapToObj(n -> located(new Shard(n, shards))).toList();
-    JavaRDD<ShardTask.Result> job =
+    JavaRDD<ShardState> located =
         spark
             .sc()
             .makeRDD(Seqs.of(states), ClassTag$.MODULE$.<ShardState>apply(ShardState.class))
-            .toJavaRDD()
-            .zipPartitions(
-                ChangeBlocks.shuffle(changes, shards, keyed),
-                (state, blocks) ->
-                    task.run(state.next(), new Arrivals(blocks)).stream().iterator());
-    List<ShardTask.Result> results = job.collect();
-    job.rdd().cleanShuffleDependencies(false);
+            .toJavaRDD();
+    List<ShardTask.Result> results =
+        Exchange.collect(
+            changes,
+            shards,
+            keyed,
+            all ->
+                located.zipPartitions(
+                    all,
+                    (state, arrivals) ->
+                        task.run(state.next(), arrivals.next()).stream().iterator()));
     for (ShardTask.Result result : results) {
       versions.put(result.shard(), task.writing().instant());
       if (keyed) {

@@ -63,18 +63,16 @@ public final class Judge {
     }
     int address = keys.add(change.key(), order.numBytes());
     int number = keys.number(address);
-    int now = number <= TOUCHED ? after.get(TOUCHED - number) : number;
     if (action != Action.ERASE
-        && now != KeyMap.ABSENT
-        && order.compareTo(keys.order(address)) < 0) {
+        && order.compareTo(keys.order(address)) < 0
+        && (number <= TOUCHED ? after.get(TOUCHED - number) : number) != KeyMap.ABSENT) {
       return;
     }
     int place = number <= TOUCHED ? TOUCHED - number : touch(address, number);
-    if (action != Action.ERASE) {
-      addresses.set(place, keys.setOrder(order));
-      if (addresses.get(place) != address) {
-        index.wasted(address);
-      }
+    int newAddress = action == Action.ERASE ? address : keys.setOrder(order);
+    if (newAddress != address) {
+      addresses.set(place, newAddress);
+      index.wasted(address);
     }
     winners.set(place, put);
     int gone = order.numBytes() == 0 ? KeyMap.ABSENT : KeyIndex.DELETED;

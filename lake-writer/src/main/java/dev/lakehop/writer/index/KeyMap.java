@@ -21,6 +21,7 @@ public final class KeyMap implements AutoCloseable {
   private static final int KEY_LENGTH = 4;
   private static final int ORDER_LENGTH = 8;
   private static final int HEADER = 12;
+  private static final int USUAL_ENTRY = 32;
   private static final int PAGE_BYTES = 256 << 10;
   private static final int PAGE_SHIFT = 16;
   private static final int MOST_PAGES = 1 << (Integer.SIZE - PAGE_SHIFT);
@@ -73,16 +74,34 @@ public final class KeyMap implements AutoCloseable {
    * waits for many of them at once, where each look-up alone would wait twice in turn.
    */
   public void expect(List<UTF8String> keys) {
-    int[] places = new int[keys.size()];
-    for (int i = 0; i < places.length; i++) {
-      places[i] = hash(keys.get(i)) & (slots.length - 1);
+    int mask = slots.length - 1;
+    int[] found = new int[keys.size()];
+    int sum = 0;
+    for (int i = 0; i < found.length; i++) {
+      found[i] = hash(keys.get(i));
     }
-    for (int i = 0; i < places.length; i++) {
-      places[i] = (int) slots[places[i]];
+    for (int hash : found) {
+      sum += (int) slots[hash & mask];
     }
-    for (int i = 0; i < places.length && size > 0; i++) {
-      touched += number(places[i]);
+    for (int i = 0; i < found.length; i++) {
+      found[i] = (int) slots[seek(found[i], found[i])];
     }
+    for (int i = 0; i < found.length && size > 0; i++) {
+      byte[] page = page(found[i]);
+      int start = (int) (offset(found[i]) - Platform.BYTE_ARRAY_OFFSET);
+      sum += page[start] + page[Math.min(start + USUAL_ENTRY, page.length) - 1];
+    }
+    touched = sum;
+  }
+
+  /** The first slot from there on that is free or has this hash. */
+  private int seek(int from, int hash) {
+    int mask = slots.length - 1;
+    int at = from & mask;
+    while (slots[at] != 0 && (int) (slots[at] >> Integer.SIZE) != hash) {
+      at = (at + 1) & mask;
+    }
+    return at;
   }
 
   private int hash(UTF8String key) {
@@ -94,17 +113,12 @@ public final class KeyMap implements AutoCloseable {
   /** Moves to the key's slot, or to the free one that it would get. */
   private int probe(UTF8String key) {
     int hash = hash(key);
-    int mask = slots.length - 1;
-    int at = hash & mask;
-    while (slots[at] != 0 && !((int) (slots[at] >> Integer.SIZE) == hash && holds(at, key))) {
-      at = (at + 1) & mask;
+    int at = seek(hash, hash);
+    while (slots[at] != 0 && !key((int) slots[at]).equals(key)) {
+      at = seek(at + 1, hash);
     }
     slot = at;
     return hash;
-  }
-
-  private boolean holds(int at, UTF8String key) {
-    return key((int) slots[at]).equals(key);
   }
 
   public int number(int address) {

@@ -1,8 +1,7 @@
 package dev.lakehop.writer.index;
 
 import dev.lakehop.pipeline.LakehopException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryType;
+import dev.lakehop.writer.change.Heap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -10,23 +9,10 @@ import java.util.concurrent.atomic.AtomicLong;
  * full.
  */
 final class KeyMemory {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
-  private static final long MOST_BYTES = Math.min(HEAP / 2, oldGeneration() / 5 * 3);
+  private static final long MOST_BYTES = Math.min(Heap.BYTES / 2, Heap.OLD_BYTES / 5 * 3);
   private static final AtomicLong TAKEN = new AtomicLong();
 
   private KeyMemory() {}
-
-  /**
-   * Keys live long, and most of a small heap is the nursery. Only old pools have such a threshold.
-   */
-  private static long oldGeneration() {
-    return ManagementFactory.getMemoryPoolMXBeans().stream()
-        .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
-        .mapToLong(pool -> pool.getUsage().getMax())
-        .filter(bytes -> bytes > 0)
-        .max()
-        .orElse(HEAP);
-  }
 
   /** The bytes count as taken even if this fails. */
   static void take(long bytes) {
@@ -34,7 +20,7 @@ final class KeyMemory {
       throw new LakehopException(
           ("the table's keys need more than the %d MB that the heap can spare. Nothing is lost:"
                   + " start it with a larger heap, as in JAVA_OPTS=-Xmx%dg, or on more executors")
-              .formatted(MOST_BYTES >> 20, (HEAP >> 29) + 1));
+              .formatted(MOST_BYTES >> 20, (Heap.BYTES >> 29) + 1));
     }
   }
 

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lakehop.streaming.stage.Batch;
 import dev.lakehop.streaming.stage.StageContext;
 import dev.lakehop.streaming.topic.TopicRange;
-import dev.lakehop.writer.change.Arrivals;
-import dev.lakehop.writer.change.ChangeBlocks;
+import dev.lakehop.writer.change.Exchange;
 import dev.lakehop.writer.design.Evolution;
 import dev.lakehop.writer.design.Head;
 import dev.lakehop.writer.files.Fanout;
@@ -139,19 +138,20 @@ public final class ParquetTable implements LakeTable {
     Staging staging = tasks.staging(publication.folder());
     StructType schema = inFiles(before.head());
     int shards = (int) Math.min(batch.tasks(), 1 + range.size() / RECORDS_PER_TASK);
-    JavaRDD<PartitionFiles.Part> job =
+    List<PartitionFiles.Part> parts =
         Fanout.isNeedless(before.head(), range, batch.tasks())
-            ? changes.mapPartitions(all -> PartitionFiles.writeAll(all, staging, schema))
-            : ChangeBlocks.shuffle(changes, shards, false)
-                .mapPartitions(
-                    blocks -> PartitionFiles.write(new Arrivals(blocks), staging, schema));
+            ? changes.mapPartitions(all -> PartitionFiles.writeAll(all, staging, schema)).collect()
+            : Exchange.collect(
+                changes,
+                shards,
+                false,
+                all -> all.flatMap(arrivals -> PartitionFiles.write(arrivals, staging, schema)));
     long files = 0;
     long rows = 0;
-    for (PartitionFiles.Part part : job.collect()) {
+    for (PartitionFiles.Part part : parts) {
       publication.addFile(part.staged(), PartNames.path(part.folder(), before.files() + files++));
       rows += part.rows();
     }
-    job.rdd().cleanShuffleDependencies(false);
     record(publication, before.head().at(range.end()), files, rows);
     if (rows > 0) {
       lastWritten = System.nanoTime();

@@ -102,7 +102,7 @@ public final class Kafka implements Serializable {
                 "default.api.timeout.ms",
                 PATIENCE_MS,
                 "max.poll.records",
-                4096,
+                512,
                 "max.partition.fetch.bytes",
                 2 << 20,
                 "receive.buffer.bytes",
