@@ -36,6 +36,7 @@ final class Workloads {
   private static final Check SUMS = new Check.InTopic(Channel.SUMS, Answer.REVENUE_BY_MINUTE);
   private static final Check FEED = new Check.InTopic(Channel.FEED, Answer.LATEST_ORDERS);
   private static final Check UPSERTED = new Check.InTable("hudi", Answer.LATEST_ORDERS);
+  private static final Check APPENDED = new Check.InTable("hudi", Answer.EVERY_ORDER);
 
   /** Those that run when none is named. */
   static final List<Workload> MAIN =
@@ -127,13 +128,8 @@ final class Workloads {
               Data.orders(10 * MILLION),
               UPSERTED,
               SPARK_TO_TABLE),
-          hop(
-              "append",
-              Input.TOPIC,
-              Stages.APPEND,
-              ORDERS,
-              new Check.InTable("hudi", Answer.EVERY_ORDER),
-              SPARK),
+          hop("append", Input.TOPIC, Stages.APPEND, ORDERS, APPENDED, SPARK),
+          hop("append-cow", Input.TOPIC, Stages.APPEND_COPY_ON_WRITE, ORDERS, APPENDED, SPARK),
           hop(
               "parquet",
               Input.TOPIC,

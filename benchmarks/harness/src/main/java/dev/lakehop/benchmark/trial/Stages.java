@@ -28,6 +28,8 @@ public final class Stages {
   public static final String PARTITIONED_UPSERT =
       write("hudi: '$TABLE', order_by: update_time, partition_by: [region]");
   public static final String APPEND = write("hudi: '$TABLE', key: []");
+  public static final String APPEND_COPY_ON_WRITE =
+      write("hudi: '$TABLE', key: [], table_type: copy_on_write");
   public static final String PARQUET = write("parquet: '$TABLE'");
 
   public static final String EXPORT = export("earliest");

@@ -24,7 +24,6 @@ record HudiOptions(boolean tuned, boolean drain) {
 
   Map<String, String> upsert(Write.Hudi table, List<String> key) {
     Map<String, String> options = common(table);
-    options.put("hoodie.datasource.write.table.type", "MERGE_ON_READ");
     options.put("hoodie.datasource.write.operation", "upsert");
     options.put("hoodie.datasource.write.recordkey.field", String.join(",", key));
     options.put("hoodie.table.ordering.fields", table.orderBy().orElseThrow());
@@ -53,6 +52,7 @@ record HudiOptions(boolean tuned, boolean drain) {
   private Map<String, String> common(Write.Hudi table) {
     Map<String, String> options = new HashMap<>();
     options.put("hoodie.table.name", table.path().lastSegment());
+    options.put("hoodie.datasource.write.table.type", table.tableType().name());
     options.put(
         "hoodie.datasource.write.partitionpath.field", String.join(",", table.partitionBy()));
     // The timeline server listens on every interface, so it is off even among the defaults.
