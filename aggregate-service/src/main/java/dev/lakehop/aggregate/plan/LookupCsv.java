@@ -3,6 +3,7 @@ package dev.lakehop.aggregate.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lakehop.pipeline.Ingest;
 import dev.lakehop.streaming.codec.Limits;
 import dev.lakehop.streaming.codec.Shape;
@@ -16,15 +17,17 @@ import dev.lakehop.streaming.format.RecordReader;
 import dev.lakehop.streaming.format.Rules;
 import dev.lakehop.streaming.framing.Framer;
 import dev.lakehop.streaming.framing.Layout;
+import dev.lakehop.streaming.ledger.Json;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,16 @@ record LookupCsv(Map<String, String> options, TimeFormats times) {
           "inferSchema",
           "multiLine");
 
+  private static final List<DataType> INFERRED =
+      List.of(
+          DataTypes.IntegerType,
+          DataTypes.LongType,
+          DataTypes.createDecimalType(38, 0),
+          DataTypes.DoubleType,
+          DataTypes.BooleanType,
+          DataTypes.DateType,
+          DataTypes.TimestampType);
+
   LookupCsv {
     for (String option : options.keySet()) {
       if (OPTIONS.stream().noneMatch(option::equalsIgnoreCase)) {
@@ -56,30 +69,49 @@ record LookupCsv(Map<String, String> options, TimeFormats times) {
   }
 
   /** For a view that declares none: the first file's, as strings unless they are to be inferred. */
-  StructType columns(List<byte[]> files, SparkSession spark) {
+  StructType columns(List<byte[]> files) {
     if (isHeadless()) {
       throw new Refusal("it has no header, so the view must declare its columns");
     }
     byte[] first = files.isEmpty() ? new byte[0] : text(files.get(0));
     CsvHeader header = requireNonNull(layout(first, rules(new StructType())).header());
-    if (Boolean.parseBoolean(options.get("inferSchema"))) {
-      return spark
-          .read()
-          .options(Map.of("header", "true", "sep", "" + header.delimiter(), "escape", "\""))
-          .options(options)
-          .format("csv")
-          .load()
-          .schema();
-    }
+    boolean infer = Boolean.parseBoolean(options.get("inferSchema"));
     return DataTypes.createStructType(
         header.names().stream()
             .filter(name -> !name.isBlank())
-            .map(name -> DataTypes.createStructField(name.strip(), DataTypes.StringType, true))
+            .map(String::strip)
+            .map(
+                name ->
+                    DataTypes.createStructField(
+                        name, infer ? typeOf(name, files) : DataTypes.StringType, true))
             .toList());
   }
 
-  /** Adds the file's rows, as JSON objects. */
-  void read(byte[] file, StructType columns, List<String> rows) {
+  /** The narrowest type that takes all of a column's values. With no values, it is a string. */
+  private DataType typeOf(String column, List<byte[]> files) {
+    return INFERRED.stream()
+        .filter(type -> hasValuesOf(type, column, files))
+        .findFirst()
+        .orElse(DataTypes.StringType);
+  }
+
+  private boolean hasValuesOf(DataType type, String column, List<byte[]> files) {
+    try {
+      return rows(files, new StructType().add(column, type)).stream()
+          .anyMatch(row -> Json.read(row, JsonNode.class).hasNonNull(column));
+    } catch (Refusal notThisType) {
+      return false;
+    }
+  }
+
+  /** The files' rows, as JSON objects. */
+  List<String> rows(List<byte[]> files, StructType columns) {
+    List<String> rows = new ArrayList<>();
+    files.forEach(file -> read(file, columns, rows));
+    return rows;
+  }
+
+  private void read(byte[] file, StructType columns, List<String> rows) {
     byte[] text = text(file);
     Rules rules = rules(columns);
     Layout layout = layout(text, rules);

@@ -81,10 +81,8 @@ record LookupFile(
   private Content readCsv() {
     LookupCsv csv = new LookupCsv(options, times());
     List<byte[]> files = files();
-    StructType columns = declared.orElseGet(() -> csv.columns(files, spark));
-    List<String> rows = new ArrayList<>();
-    files.forEach(file -> csv.read(file, columns, rows));
-    return new Content(rows, columns, TimeFormats.in(zone()));
+    StructType columns = declared.orElseGet(() -> csv.columns(files));
+    return new Content(csv.rows(files, columns), columns, TimeFormats.in(zone()));
   }
 
   /** Spark would need to be told the layout, and reads only the first of several objects. */

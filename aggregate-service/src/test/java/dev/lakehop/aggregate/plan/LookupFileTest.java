@@ -100,6 +100,30 @@ class LookupFileTest {
         .containsExactly(row);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1 | 2 | int
+          1 | 3000000000 | bigint
+          1 | 12345678901234567890123 | decimal(38,0)
+          1 | 7,5 | double
+          TRUE | false | boolean
+          2024-01-31 | '' | date
+          2024-01-31 | 2024-01-31 10:30:00 | timestamp
+          1 | one | string
+          '' | '' | string
+          """)
+  void anInferredTypeTakesEveryValueBelowATitle(String first, String second, String type)
+      throws Exception {
+    String text = "Rates of May~~code;é~a;%s~b;%s".formatted(first, second);
+    assertThat(read("USING csv", ", inferSchema true, encoding 'latin1'", text, ISO_8859_1))
+        .hasSize(2)
+        .allSatisfy(
+            row -> assertThat(row.schema().apply("é").dataType().catalogString()).isEqualTo(type));
+  }
+
   @Test
   void anOptionThatWouldBePassedOverIsRefused() {
     assertThatThrownBy(() -> read("USING csv", ", comment '#'", "a~1", UTF_8))
