@@ -46,6 +46,20 @@ class UpkeepTest extends LakeTest {
     assertThat(faults()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"merge_on_read", "copy_on_write"})
+  void smallAppendsShareAGroupAndLeaveALargeOneAlone(String type) {
+    pipeline(ORDERS, "", "hudi: lake, table_type: " + type, "");
+    send(inserts(0, 50_000));
+    var large = files("[^/]*parquet");
+    send(inserts(50_000, 50_002));
+    send(inserts(50_002, 50_005));
+
+    String groups = "count(DISTINCT substring_index(_hoodie_file_name, '_', 1))";
+    assertThat(rows("count(*)", groups)).containsExactly("50005," + (large.size() + 1));
+    assertThat(faults()).isEmpty();
+  }
+
   @Test
   void historyIsKeptForAnExporterUntilItsCursorHasPassed() {
     rig.pipeline(

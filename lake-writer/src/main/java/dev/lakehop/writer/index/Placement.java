@@ -61,6 +61,7 @@ public final class Placement {
     int place =
         groups.stream()
             .filter(group -> rows < enough && group.rows() < FULL_ROWS && group.bytes() < fullBytes)
+            .filter(group -> keyed || !beganWith(enough, group))
             .min(Comparator.comparingLong(FileGroup::rows))
             .map(group -> of(group.id()))
             .orElseGet(
@@ -70,6 +71,16 @@ public final class Placement {
                             new GroupId(prefix + changes.size(), folder, owner), true)));
     changes.get(place).add(rows);
     return place;
+  }
+
+  /**
+   * Whether the group is a first file of so many rows. An append leaves those alone: one log of any
+   * size makes Hudi read all of a group row by row, and copy-on-write would copy it.
+   */
+  private static boolean beganWith(long rows, FileGroup group) {
+    return group.logs().isEmpty()
+        && group.id().fileId().startsWith(group.base().instant())
+        && group.rows() >= rows;
   }
 
   /** A new group of a table with neither key nor partitions, whose rows are counted later. */
