@@ -30,7 +30,7 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
@@ -39,6 +39,10 @@
     <hudi.version>1.1.1</hudi.version>
     <!-- Spark 3.5 cannot use a 4.x client; this one talks to 4.x brokers. -->
     <kafka.version>3.9.2</kafka.version>
+    <!-- Spark's own Hadoop cannot start on Java 25. -->
+    <hadoop.version>3.5.0</hadoop.version>
+    <lz4.version>1.17.1</lz4.version>
+    <slf4j.version>2.0.20</slf4j.version>
     <linter>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</linter>
   </properties>
 
@@ -106,6 +110,22 @@
         <version>${spark.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <!-- Spark reads the class of each closure, and its own copy stops short of Java 25. -->
+        <groupId>org.apache.xbean</groupId>
+        <artifactId>xbean-asm9-shaded</artifactId>
+        <version>4.31</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.hudi</groupId>
         <artifactId>hudi-spark3.5-bundle_2.13</artifactId>
         <version>${hudi.version}</version>
@@ -124,7 +144,7 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
-        <version>2.0.7</version>
+        <version>${slf4j.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
@@ -189,7 +209,6 @@
               <configuration>
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                <silent>true</silent>
                 <prefix>LIB</prefix>
                 <fileSeparator>/</fileSeparator>
                 <pathSeparator>:</pathSeparator>
@@ -209,7 +228,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- Tests are short, so the optimising compiler would only take a core from them. -->
             <argLine>@${root}/distribution/bin/jvm.options -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC</argLine>
@@ -223,11 +242,11 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
+          <version>3.12.0</version>
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>2.0.0</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -264,7 +283,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-enforcer-plugin</artifactId>
-            <version>3.7.0</version>
+            <version>3.8.0</version>
             <executions>
               <execution>
                 <goals>
@@ -273,10 +292,10 @@
                 <configuration>
                   <rules>
                     <requireJavaVersion>
-                      <version>[17,)</version>
+                      <version>[25,)</version>
                     </requireJavaVersion>
                     <requireMavenVersion>
-                      <version>[3.8,)</version>
+                      <version>[3.10,)</version>
                     </requireMavenVersion>
                     <banDuplicatePomDependencyVersions/>
                     <bannedDependencies>
@@ -298,7 +317,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

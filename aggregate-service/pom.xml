@@ -23,7 +23,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>1.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

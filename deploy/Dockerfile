@@ -1,7 +1,7 @@
 # One image for each service. From the root of the checkout:
 #   docker build -f deploy/Dockerfile --target lake-writer -t lakehop/lake-writer:0.1.0 .
 
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
@@ -12,7 +12,7 @@ RUN --mount=type=cache,target=/root/.m2 \
       && tar -xf "$archive" -C "/programs/$module" --strip-components=1 || exit 1; \
     done
 
-FROM eclipse-temurin:17-jre-noble AS base
+FROM eclipse-temurin:25-jre-noble AS base
 # curl is for health checks. A new volume takes its owner from the folder that it is mounted on.
 RUN apt-get update \
  && apt-get install -y --no-install-recommends curl \

@@ -42,7 +42,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <version>2.0.7</version>
+      <version>${slf4j.version}</version>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
@@ -68,7 +68,6 @@
               <includeScope>runtime</includeScope>
               <excludeGroupIds>dev.lakehop</excludeGroupIds>
               <outputDirectory>${project.build.directory}/server</outputDirectory>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

@@ -11,7 +11,7 @@
   <description>What every stage needs: session, codec, topic reader and writer, ledger, dead letters, metrics.</description>
 
   <properties>
-    <aws.version>1.12.797</aws.version>
+    <aws.version>2.61.10</aws.version>
   </properties>
 
   <dependencies>
@@ -30,17 +30,17 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>${lz4.version}</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.1</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>1.18.1</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -65,10 +65,10 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- s3a://, with the three parts of the AWS SDK that it calls in place of the 280 MB bundle. -->
+      <!-- s3a://, with the parts of the AWS SDK that it calls in place of its whole bundle. -->
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
-      <version>3.3.4</version>
+      <version>${hadoop.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
@@ -78,20 +78,20 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>com.amazonaws</groupId>
-      <artifactId>aws-java-sdk-s3</artifactId>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-transfer-manager</artifactId>
       <version>${aws.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.amazonaws</groupId>
-      <artifactId>aws-java-sdk-sts</artifactId>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
       <version>${aws.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.amazonaws</groupId>
-      <artifactId>aws-java-sdk-dynamodb</artifactId>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
       <version>${aws.version}</version>
       <scope>runtime</scope>
     </dependency>

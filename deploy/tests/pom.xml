@@ -23,7 +23,7 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>${lz4.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.lakehop</groupId>
@@ -51,7 +51,6 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/spark/jars</outputDirectory>
-              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

@@ -62,12 +62,11 @@ public final class AggregateService implements Service<Aggregate> {
   @Override
   public Optional<Shape> check(
       Aggregate stage, Pipeline pipeline, Optional<Shape> input, Supplier<SparkSession> spark) {
-    return input.map(
-        shape -> {
-          StageQuery query = StageQuery.build(stage, pipeline, shape, spark.get());
-          checked.put(new Subject(stage, pipeline, shape), query);
-          return query.output();
-        });
+    return input.map(shape -> {
+      StageQuery query = StageQuery.build(stage, pipeline, shape, spark.get());
+      checked.put(new Subject(stage, pipeline, shape), query);
+      return query.output();
+    });
   }
 
   @Override

@@ -42,7 +42,8 @@ final class Recompute {
       return reader.skipGap();
     }
     reader.moveTo(AggregateSource.origin(reader, context));
-    Optional<Topics.Info> output = stage.outputTopic().flatMap(context.around().topics()::find);
+    Optional<Topics.Description> output =
+        stage.outputTopic().flatMap(context.around().topics()::find);
     boolean updates =
         stage
                 .outputTopic()
@@ -78,7 +79,7 @@ final class Recompute {
         == Shape.Content.UPDATES;
   }
 
-  private static void takeBack(Topics.Info topic, boolean updates, Surroundings around) {
+  private static void takeBack(Topics.Description topic, boolean updates, Surroundings around) {
     if (!updates) {
       Kafka.await(around.topics().admin().deleteTopics(List.of(topic.name())).all());
       while (around.topics().find(topic.name()).isPresent()) {
@@ -99,7 +100,7 @@ final class Recompute {
               deleted.clear();
             }
             if (record.value() != null && key != null && deleted.add(ByteBuffer.wrap(key))) {
-              Future<RecordMetadata> unused =
+              Future<RecordMetadata> _ =
                   producer.send(
                       new ProducerRecord<>(topic.name(), record.partition(), key, null),
                       (sent, problem) -> failure.compareAndSet(null, problem));

@@ -72,11 +72,9 @@ final class UserClasses {
         Path file =
             jar.local()
                 .filter(Files::exists)
-                .orElseThrow(
-                    () ->
-                        stage.mistake(
-                            key,
-                            "\"jars\" names %s, which is no file on this machine".formatted(jar)));
+                .orElseThrow(() ->
+                    stage.mistake(
+                        key, "\"jars\" names %s, which is no file on this machine".formatted(jar)));
         urls.add(file.toUri().toURL());
       } catch (MalformedURLException e) {
         throw new UncheckedIOException(e);

@@ -18,13 +18,13 @@ class EventTimeTest extends AggregateCase {
       "SELECT window.start, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')";
   private static final String CHAIN =
       """
-          chain:
-            from: {topic: $orders}
-            mode: append
-            %s
-            sql: SELECT max(n) AS most FROM (SELECT window, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')) GROUP BY window(window, '1 hour')
-            to: {topic: $chain}
-        """
+        chain:
+          from: {topic: $orders}
+          mode: append
+          %s
+          sql: SELECT max(n) AS most FROM (SELECT window, count(*) AS n FROM $orders GROUP BY window(at, '1 minute')) GROUP BY window(window, '1 hour')
+          to: {topic: $chain}
+      """
           .formatted(WATERMARK);
   private static final long DAY = 86_400;
 

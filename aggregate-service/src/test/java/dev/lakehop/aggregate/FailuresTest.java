@@ -190,11 +190,10 @@ class FailuresTest extends AggregateCase {
 
     assertThat(rig.check())
         .singleElement()
-        .satisfies(
-            problem -> {
-              assertThat(problem.cause()).contains(advice);
-              assertThat(problem.line().number()).isEqualTo(11);
-            });
+        .satisfies(problem -> {
+          assertThat(problem.cause()).contains(advice);
+          assertThat(problem.line().number()).isEqualTo(11);
+        });
   }
 
   @Test

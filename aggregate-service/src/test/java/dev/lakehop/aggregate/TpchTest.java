@@ -68,24 +68,24 @@ class TpchTest {
     // The pool only feeds the comments, which the query does not read.
     TextPool comments = new TextPool(1 << 20, distributions);
     try (KafkaProducer<byte[], byte[]> producer = TestBroker.kafka().producer(null)) {
-      for (LineItem item : new LineItemGenerator(1, 1, 1, distributions, comments)) {
+      for (LineItem item : new LineItemGenerator(1, 1, 1, distributions, () -> comments)) {
         String json =
             "{\"flag\":\""
-                + item.getReturnFlag()
+                + item.returnFlag()
                 + "\",\"status\":\""
-                + item.getStatus()
+                + item.status()
                 + "\",\"quantity\":"
-                + item.getQuantity()
+                + item.quantity()
                 + ",\"price\":"
-                + BigDecimal.valueOf(item.getExtendedPriceInCents(), 2)
+                + BigDecimal.valueOf(item.extendedPriceInCents(), 2)
                 + ",\"discount\":"
-                + BigDecimal.valueOf(item.getDiscountPercent(), 2)
+                + BigDecimal.valueOf(item.discountPercent(), 2)
                 + ",\"tax\":"
-                + BigDecimal.valueOf(item.getTaxPercent(), 2)
+                + BigDecimal.valueOf(item.taxPercent(), 2)
                 + ",\"shipped\":\""
-                + LocalDate.ofEpochDay(item.getShipDate())
+                + LocalDate.ofEpochDay(item.shipDate())
                 + "\"}";
-        var unused = producer.send(new ProducerRecord<>(topic, json.getBytes(UTF_8)));
+        var _ = producer.send(new ProducerRecord<>(topic, json.getBytes(UTF_8)));
       }
     }
   }

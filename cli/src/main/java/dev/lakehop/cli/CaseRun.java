@@ -58,10 +58,8 @@ final class CaseRun {
         stage instanceof Export
             ? around.pipeline().upstreamOf(stage).stream()
                 .findFirst()
-                .orElseThrow(
-                    () ->
-                        test.mistake(
-                            "an export can be tested only if the pipeline writes its table"))
+                .orElseThrow(() ->
+                    test.mistake("an export can be tested only if the pipeline writes its table"))
             : stage;
   }
 
@@ -123,10 +121,8 @@ final class CaseRun {
       // A compacted topic needs some key, and a stage reads the real one from the value.
       var sent =
           lines.stream()
-              .map(
-                  line ->
-                      producer.send(
-                          new ProducerRecord<>(topic, 0, new byte[0], line.getBytes(UTF_8))))
+              .map(line ->
+                  producer.send(new ProducerRecord<>(topic, 0, new byte[0], line.getBytes(UTF_8))))
               .toList();
       producer.flush();
       sent.forEach(Kafka::await);

@@ -36,10 +36,9 @@ final class Connection implements AutoCloseable {
           pipeline
               .state()
               .local()
-              .orElseThrow(
-                  () ->
-                      new UsageException(
-                          "the embedded broker needs \"state\" on a local disk. Or add a \"kafka\" block"));
+              .orElseThrow(() ->
+                  new UsageException(
+                      "the embedded broker needs \"state\" on a local disk. Or add a \"kafka\" block"));
       embedded = EmbeddedBroker.join(state.resolve(".broker"), EmbeddedBroker.Settings.DEFAULT);
       watch(embedded);
     }
@@ -49,17 +48,16 @@ final class Connection implements AutoCloseable {
   /** Clients wait for an absent broker, so someone has to bring the embedded one back. */
   private static void watch(EmbeddedBroker broker) {
     CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
-        .execute(
-            () -> {
-              try {
-                if (broker.revive()) {
-                  watch(broker);
-                }
-              } catch (RuntimeException e) {
-                System.err.println(Failures.describe(e));
-                Runtime.getRuntime().halt(1);
-              }
-            });
+        .execute(() -> {
+          try {
+            if (broker.revive()) {
+              watch(broker);
+            }
+          } catch (RuntimeException e) {
+            System.err.println(Failures.describe(e));
+            Runtime.getRuntime().halt(1);
+          }
+        });
   }
 
   /** All that is needed to look at the pipeline's stages. Spark starts only if it is used. */

@@ -56,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
         try {
           if (follow) {
 
-            var unused = feeder.scheduleWithFixedDelay(shop::trade, 1, 1, TimeUnit.SECONDS);
+            var _ = feeder.scheduleWithFixedDelay(shop::trade, 1, 1, TimeUnit.SECONDS);
           }
           new RunOptions(!follow, follow ? http : null)
               .run(Services.installed(), pipeline, pipeline.stages(), broker::properties);

@@ -37,18 +37,17 @@ final class ListLettersCommand implements Runnable {
       Listing listing = format.open("stage", "reason", "message", "origin", "payload");
       broker
           .deadLetters()
-          .forEachWaiting(
-              (stage, letter) -> {
-                if (chosen.test(stage) && (reason == null || reason == letter.reason())) {
-                  byte[] payload = letter.value();
-                  listing.add(
-                      stage,
-                      letter.reason().label(),
-                      letter.message(),
-                      letter.origin(),
-                      payload == null ? null : new String(payload, UTF_8));
-                }
-              });
+          .forEachWaiting((stage, letter) -> {
+            if (chosen.test(stage) && (reason == null || reason == letter.reason())) {
+              byte[] payload = letter.value();
+              listing.add(
+                  stage,
+                  letter.reason().label(),
+                  letter.message(),
+                  letter.origin(),
+                  payload == null ? null : new String(payload, UTF_8));
+            }
+          });
       listing.finish();
     }
   }

@@ -76,11 +76,10 @@ final class PipelineTables {
             : HudiTable.find(path, spark.sessionState().newHadoopConf())
                 .filter(table -> table.layout().isPresent())
                 .map(table -> sql.table(table, withMeta));
-    return rows.or(
-            () ->
-                writer
-                    .flatMap(this::declared)
-                    .map(columns -> spark.createDataFrame(List.<Row>of(), columns)))
+    return rows.or(() ->
+            writer
+                .flatMap(this::declared)
+                .map(columns -> spark.createDataFrame(List.<Row>of(), columns)))
         .orElseThrow(() -> new LakehopException("there is no table yet at " + path));
   }
 

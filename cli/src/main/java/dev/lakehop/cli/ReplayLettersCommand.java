@@ -22,10 +22,9 @@ final class ReplayLettersCommand implements Runnable {
     Predicate<String> chosen = stages.in(pipeline);
     try (Connection broker = new Connection(pipeline)) {
       Map<String, Long> offered = broker.deadLetters().requestReplay(chosen);
-      offered.forEach(
-          (stage, count) ->
-              System.err.printf(
-                  Locale.ROOT, "%s: will try %,d again at its next batch%n", stage, count));
+      offered.forEach((stage, count) ->
+          System.err.printf(
+              Locale.ROOT, "%s: will try %,d again at its next batch%n", stage, count));
       if (offered.isEmpty()) {
         System.err.println("There are no dead letters to replay.");
       }

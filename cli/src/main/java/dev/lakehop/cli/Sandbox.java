@@ -34,19 +34,18 @@ final class Sandbox {
     Map<String, Topic> topics = new LinkedHashMap<>();
     // One partition keeps the order of a case's rows, and lets its last row move the watermark.
     real.topics()
-        .forEach(
-            (name, t) ->
-                topics.put(
+        .forEach((name, t) ->
+            topics.put(
+                name,
+                new Topic(
                     name,
-                    new Topic(
-                        name,
-                        t.line(),
-                        t.text(),
-                        t.columns(),
-                        t.key(),
-                        OptionalInt.of(1),
-                        OptionalInt.empty(),
-                        Map.of())));
+                    t.line(),
+                    t.text(),
+                    t.columns(),
+                    t.key(),
+                    OptionalInt.of(1),
+                    OptionalInt.empty(),
+                    Map.of())));
     Location root = new Location(folder.toString());
     return new Pipeline(
         root.lastSegment(),

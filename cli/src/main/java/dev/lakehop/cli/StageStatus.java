@@ -53,11 +53,10 @@ record StageStatus(
     List<StageId> copies = StageId.all(around.pipeline(), stage, around.topics());
     Counts total =
         copies.stream()
-            .map(
-                id ->
-                    id.equals(context.id())
-                        ? context.ledger()
-                        : LedgerState.read(around.kafka(), around.topics(), id))
+            .map(id ->
+                id.equals(context.id())
+                    ? context.ledger()
+                    : LedgerState.read(around.kafka(), around.topics(), id))
             .map(LedgerState::total)
             .reduce(Counts.NONE, Counts::plus);
     boolean running = copies.stream().anyMatch(id -> Presence.isRunning(around.topics(), id));
@@ -81,19 +80,17 @@ record StageStatus(
       around
           .topics()
           .find(declared.name())
-          .ifPresent(
-              topic ->
-                  PartitionScan.readLast(
-                      around.kafka(),
-                      around.topics(),
-                      topic,
-                      SAMPLED,
-                      record -> names.addAll(fieldsOf(record.value()))));
+          .ifPresent(topic ->
+              PartitionScan.readLast(
+                  around.kafka(),
+                  around.topics(),
+                  topic,
+                  SAMPLED,
+                  record -> names.addAll(fieldsOf(record.value()))));
     }
-    names.removeIf(
-        name ->
-            declared.columns().stream()
-                .anyMatch(column -> column.name().equalsIgnoreCase(name.strip())));
+    names.removeIf(name ->
+        declared.columns().stream()
+            .anyMatch(column -> column.name().equalsIgnoreCase(name.strip())));
     return names.stream().limit(MOST_NAMES).collect(Collectors.toCollection(TreeSet::new));
   }
 
@@ -106,7 +103,7 @@ record StageStatus(
             .fieldNames()
             .forEachRemaining(names::add);
       }
-      return names;
+      return List.copyOf(names);
     } catch (UncheckedIOException notJson) {
       return List.of();
     }

@@ -43,26 +43,26 @@ record Starter(String name, Sample sample, Charset encoding) {
 
   String pipeline() {
     return """
-        # Files put in "inbox" become rows of the table "%1$s". With no "kafka" block, an embedded
-        # broker is used.
-        name: %1$s
+    # Files put in "inbox" become rows of the table "%1$s". With no "kafka" block, an embedded
+    # broker is used.
+    name: %1$s
 
-        topics:
-          %1$s:
-            # With a key, a later row replaces an earlier one. Without, every row is kept.
-            # %2$s
-            columns:
-        %3$s
-        ingest:
-          intake:
-            from: {files: inbox, %4$s}
-            to: {topic: %1$s}
+    topics:
+      %1$s:
+        # With a key, a later row replaces an earlier one. Without, every row is kept.
+        # %2$s
+        columns:
+    %3$s
+    ingest:
+      intake:
+        from: {files: inbox, %4$s}
+        to: {topic: %1$s}
 
-        write:
-          store:
-            from: {topic: %1$s}
-            to: {hudi: lake/%1$s}
-        """
+    write:
+      store:
+        from: {topic: %1$s}
+        to: {hudi: lake/%1$s}
+    """
         .formatted(name, keyHint(), columns().indent(6), reading());
   }
 
@@ -127,13 +127,13 @@ record Starter(String name, Sample sample, Charset encoding) {
             .map(Terminal::harmless)
             .toList();
     return """
-        # Rows of the sample go into the stage "store", and must be found in its table. Run: lakehop test
-        stage: store
-        batches:
-          - - %s
-        expect:
-          - %s
-        """
+    # Rows of the sample go into the stage "store", and must be found in its table. Run: lakehop test
+    stage: store
+    batches:
+      - - %s
+    expect:
+      - %s
+    """
         .formatted(String.join("\n    - ", rows), String.join("\n  - ", rows));
   }
 }

@@ -43,7 +43,7 @@ final class TailCommand implements Runnable {
     Pipeline pipeline = file.load();
     try (Connection broker = new Connection(pipeline)) {
       Topics topics = broker.around().topics();
-      Topics.Info topic = topics.find(name).orElseThrow(() -> missing(pipeline));
+      Topics.Description topic = topics.find(name).orElseThrow(() -> missing(pipeline));
       AtomicBoolean going = new AtomicBoolean(follow);
       if (follow) {
         Signals.onStop(() -> going.set(false));

@@ -41,8 +41,7 @@ final class TestCommand implements Callable<Integer> {
     Supplier<SparkSession> spark = Services.installed().localSpark(pipeline);
     // Spark and the broker each take seconds to start. A failure here is met again by the first
     // case.
-    var unused =
-        CompletableFuture.supplyAsync(spark, task -> new Thread(task, "spark-start").start());
+    var _ = CompletableFuture.supplyAsync(spark, task -> new Thread(task, "spark-start").start());
     int failed = 0;
     try (Scratch scratch = Scratch.create("test");
         EmbeddedBroker broker =

@@ -225,10 +225,9 @@ class FaultsTest {
     try (Stream<Path> all = Files.walk(folder)) {
       assertThat(
               all.filter(Files::isRegularFile)
-                  .filter(
-                      path ->
-                          !path.startsWith(folder.resolve("kafka"))
-                              || path.toString().endsWith(".log")))
+                  .filter(path ->
+                      !path.startsWith(folder.resolve("kafka"))
+                          || path.toString().endsWith(".log")))
           .noneMatch(FaultsTest::holdsSecret);
     }
   }

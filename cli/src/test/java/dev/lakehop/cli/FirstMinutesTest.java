@@ -174,10 +174,9 @@ class FirstMinutesTest {
     assertThat(reference).contains(verbs.stream().map(verb -> "`" + verb).toList());
 
     assertThat(verbs)
-        .allSatisfy(
-            verb ->
-                assertThat(Commands.run(0, verb, "--help").out())
-                    .contains("Example", "lakehop " + verb));
+        .allSatisfy(verb ->
+            assertThat(Commands.run(0, verb, "--help").out())
+                .contains("Example", "lakehop " + verb));
   }
 
   @Test

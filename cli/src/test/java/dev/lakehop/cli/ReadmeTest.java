@@ -31,11 +31,10 @@ class ReadmeTest {
       Set<ProcessHandle> started = new HashSet<>();
       await()
           .atMost(Duration.ofMinutes(5))
-          .until(
-              () -> {
-                demo.process().descendants().forEach(started::add);
-                return !demo.process().isAlive();
-              });
+          .until(() -> {
+            demo.process().descendants().forEach(started::add);
+            return !demo.process().isAlive();
+          });
       Shell.Outcome outcome = demo.finish();
 
       assertThat(outcome.status()).as(outcome.err()).isZero();

@@ -112,10 +112,8 @@ class SecureBrokerTest {
       acls.add(allow(ResourceType.TRANSACTIONAL_ID, "shop.", AclOperation.WRITE));
       Kafka.await(admin.createAcls(acls).all());
       await()
-          .until(
-              () ->
-                  Kafka.await(admin.describeAcls(AclBindingFilter.ANY).values()).size()
-                      == acls.size());
+          .until(() ->
+              Kafka.await(admin.describeAcls(AclBindingFilter.ANY).values()).size() == acls.size());
     }
   }
 

@@ -96,12 +96,11 @@ class SmallHeap {
     await()
         .atMost(Duration.ofMinutes(5))
         .pollInterval(Duration.ofSeconds(1))
-        .until(
-            () ->
-                !running.process().isAlive()
-                    || (total("sums").read() >= rows
-                        && total("store").read() >= rows
-                        && total("feed").read() >= total("store").written()));
+        .until(() ->
+            !running.process().isAlive()
+                || (total("sums").read() >= rows
+                    && total("store").read() >= rows
+                    && total("feed").read() >= total("store").written()));
     assertThat(running.process().isAlive()).as(running.soFar().err()).isTrue();
     running.signal("TERM");
     assertThat(running.finish().status()).as(running.soFar().err()).isZero();

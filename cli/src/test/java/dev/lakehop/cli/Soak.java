@@ -104,15 +104,14 @@ class Soak {
 
   /** The first quarter is warming up, so the last is compared with the second. */
   private static void assertFlat(List<Footprint> samples) {
-    assertSoftly(
-        softly -> {
-          for (Footprint.Measure measure : Footprint.Measure.values()) {
-            softly
-                .assertThat(mean(samples, 3, measure))
-                .as(measure.name())
-                .isLessThanOrEqualTo(mean(samples, 1, measure) * 1.05 + measure.swing);
-          }
-        });
+    assertSoftly(softly -> {
+      for (Footprint.Measure measure : Footprint.Measure.values()) {
+        softly
+            .assertThat(mean(samples, 3, measure))
+            .as(measure.name())
+            .isLessThanOrEqualTo(mean(samples, 1, measure) * 1.05 + measure.swing);
+      }
+    });
   }
 
   private static double mean(List<Footprint> samples, int quarter, Footprint.Measure measure) {

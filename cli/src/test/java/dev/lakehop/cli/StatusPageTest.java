@@ -92,32 +92,27 @@ class StatusPageTest {
         "running %s [1-9]\\d* rows/s lag \\d+ %s [1-9]\\d* read .*last 5 minutes peak [1-9]\\d*/s";
     soon()
         .pollInterval(Duration.ofSeconds(1))
-        .untilAsserted(
-            () -> {
-              addOrders(files + ",north,1.50,2024-01-01");
-              assertThat(texts(browser, "article"))
-                  .satisfiesExactly(
-                      text ->
-                          assertThat(text)
-                              .matches(
-                                  "intake " + card.formatted("ingest to topic orders", "bytes"))
-                              .contains("1 set aside"),
-                      text ->
-                          assertThat(text)
-                              .matches(
-                                  "revenue "
-                                      + card.formatted("aggregate to topic revenue", "records")),
-                      text ->
-                          assertThat(text)
-                              .matches(
-                                  "store " + card.formatted("write to table orders", "records")),
-                      text ->
-                          assertThat(text)
-                              .matches(
-                                  "feed "
-                                      + card.formatted(
-                                          "export to topic order_changes", "records")));
-            });
+        .untilAsserted(() -> {
+          addOrders(files + ",north,1.50,2024-01-01");
+          assertThat(texts(browser, "article"))
+              .satisfiesExactly(
+                  text ->
+                      assertThat(text)
+                          .matches("intake " + card.formatted("ingest to topic orders", "bytes"))
+                          .contains("1 set aside"),
+                  text ->
+                      assertThat(text)
+                          .matches(
+                              "revenue " + card.formatted("aggregate to topic revenue", "records")),
+                  text ->
+                      assertThat(text)
+                          .matches("store " + card.formatted("write to table orders", "records")),
+                  text ->
+                      assertThat(text)
+                          .matches(
+                              "feed "
+                                  + card.formatted("export to topic order_changes", "records")));
+        });
   }
 
   private static void drawsTheGraph(Browser browser) throws InterruptedException {

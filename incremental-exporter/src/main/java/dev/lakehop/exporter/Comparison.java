@@ -44,23 +44,21 @@ record Comparison(UTF8String key, @Nullable UTF8String inFeed, List<InternalRow>
     StructType columns = feed.read();
     boolean debezium = feed.debezium();
     JavaRDD<InternalRow> rows =
-        snapshot.mapPartitions(
-            changes -> {
-              UnsafeProjection packed = UnsafeProjection.create(columns);
-              return Pass.<Change>of(changes)
-                  .map(
-                      row ->
-                          new ByKey.Item(TABLE, packed.apply(row.after()).copy().getBytes())
-                              .of(row.key()))
-                  .inTask();
-            });
+        snapshot.mapPartitions(changes -> {
+          UnsafeProjection packed = UnsafeProjection.create(columns);
+          return Pass.<Change>of(changes)
+              .map(row ->
+                  new ByKey.Item(TABLE, packed.apply(row.after()).copy().getBytes()).of(row.key()))
+              .inTask();
+        });
     return ByKey.group(context.spark(), rows.union(records(context, ends)), parts, TABLE)
         .map(group -> of(group, columns.size(), debezium));
   }
 
   private static JavaRDD<InternalRow> records(StageContext context, List<Long> ends) {
     Topics topics = context.around().topics();
-    Topics.Info topic = topics.find(context.stage().outputTopic().orElseThrow()).orElseThrow();
+    Topics.Description topic =
+        topics.find(context.stage().outputTopic().orElseThrow()).orElseThrow();
     List<Long> starts = topics.starts(topic);
     List<Stretch> stretches =
         IntStream.range(0, ends.size())

@@ -58,9 +58,8 @@ record Feed(Shape shape, StructType read, @Nullable Condition where, boolean deb
     Optional<Condition> where =
         stage
             .where()
-            .map(
-                sql ->
-                    checked(stage, "where", () -> Condition.parse(spark.get(), table.all(), sql)));
+            .map(sql ->
+                checked(stage, "where", () -> Condition.parse(spark.get(), table.all(), sql)));
     if (where.isPresent() && !where.get().steady()) {
       throw stage.mistake(
           "where",

@@ -70,7 +70,7 @@ final class FeedAudit {
 
   static Optional<Finding> of(Export stage, StageContext context) {
     Topics topics = context.around().topics();
-    Optional<Topics.Info> topic = stage.outputTopic().flatMap(topics::find);
+    Optional<Topics.Description> topic = stage.outputTopic().flatMap(topics::find);
     Optional<Position> position = Position.in(context.notes());
     if (topic.isEmpty() || position.isEmpty()) {
       return Optional.empty();
@@ -111,7 +111,11 @@ final class FeedAudit {
   }
 
   private static Finding compare(
-      StageContext context, HudiTable table, Feed feed, Position position, Topics.Info topic) {
+      StageContext context,
+      HudiTable table,
+      Feed feed,
+      Position position,
+      Topics.Description topic) {
     Version version = position.version();
     Step step = new Step(Step.Kind.LEVEL, version, version, List.of(), "", ends(context, topic));
     StepReader reader = new StepReader(context, table, feed, step);
@@ -147,7 +151,7 @@ final class FeedAudit {
   }
 
   /** Where the feed ended when the ledger was read. A stage that runs has gone on since. */
-  private static List<Long> ends(StageContext context, Topics.Info topic) {
+  private static List<Long> ends(StageContext context, Topics.Description topic) {
     List<Long> ends = new ArrayList<>(context.around().topics().ends(topic));
     LedgerState then = context.ledger();
     LedgerState now =

@@ -56,9 +56,8 @@ public final class IncrementalExporter implements Service<Export> {
         .local()
         .filter(path -> pipeline.upstreamOf(stage).isEmpty())
         .flatMap(path -> HudiTable.find(stage.table(), Sessions.hadoop(pipeline, stage)))
-        .flatMap(
-            table ->
-                table.layout().map(layout -> Feed.of(stage, layout, table.isOwn(), spark).shape()));
+        .flatMap(table ->
+            table.layout().map(layout -> Feed.of(stage, layout, table.isOwn(), spark).shape()));
   }
 
   @Override
@@ -66,17 +65,15 @@ public final class IncrementalExporter implements Service<Export> {
     Position.Settings settings = Position.Settings.of(stage, context);
     Position.in(context.notes())
         .map(Position::settings)
-        .filter(
-            old ->
-                old.format() != settings.format()
-                    && !old.topic().isEmpty()
-                    && old.topic().equals(settings.topic()))
-        .ifPresent(
-            old -> {
-              throw stage.mistake(
-                  "format",
-                  "its topic holds records of another format. Change it back, or export to a new topic");
-            });
+        .filter(old ->
+            old.format() != settings.format()
+                && !old.topic().isEmpty()
+                && old.topic().equals(settings.topic()))
+        .ifPresent(old -> {
+          throw stage.mistake(
+              "format",
+              "its topic holds records of another format. Change it back, or export to a new topic");
+        });
     TableSource source = new TableSource(stage, context, settings);
     Sink sink =
         stage
@@ -150,7 +147,7 @@ public final class IncrementalExporter implements Service<Export> {
     }
     try {
       Feed feed = Feed.of(stage, layout.get(), table.orElseThrow().isOwn(), context::spark);
-      var unused = new StepReader(context, table.orElseThrow(), feed, step.get());
+      var _ = new StepReader(context, table.orElseThrow(), feed, step.get());
       return Position.in(context.notes())
           .orElseThrow()
           .settings()

@@ -42,7 +42,7 @@ record Position(
           stage
               .outputTopic()
               .flatMap(context.around().topics()::find)
-              .map(Topics.Info::id)
+              .map(Topics.Description::id)
               .orElse(""),
           stage.format(),
           DigestUtils.sha256Hex(

@@ -87,10 +87,9 @@ final class StepReader {
   JavaRDD<InternalRow> read(Range range, Reading reading, FeedWriter.Setup setup) {
     List<Share> chosen =
         shares.stream()
-            .filter(
-                share ->
-                    share.name().compareTo(range.first()) >= 0
-                        && share.name().compareTo(range.last()) <= 0)
+            .filter(share ->
+                share.name().compareTo(range.first()) >= 0
+                    && share.name().compareTo(range.last()) <= 0)
             .toList();
     if (range.parts() == 0) {
       return reading.partitions(

@@ -61,7 +61,7 @@ class DebeziumTest extends ExportCase {
     ForeignTable table = new ForeignTable(folder, MERGE_ON_READ, "write.table.version", "6");
     table.upsert("1,n,new,1");
     table.upsert("1,n,open,2");
-    var unused = table.reopenLastCommit();
+    var _ = table.reopenLastCommit();
 
     assertThat(drainedEvents()).containsExactly("1:c,,new");
   }

@@ -96,7 +96,7 @@ class FeedTest extends ExportCase {
 
     completeSlow.call();
     table.upsert("2,s,failed,3");
-    var unused = table.reopenLastCommit();
+    var _ = table.reopenLastCommit();
     assertThat(drained()).containsExactly("1:slow");
 
     table.upsert("3,s,new,1");
@@ -170,10 +170,10 @@ class FeedTest extends ExportCase {
     String table = rig.named("$orders");
     spark.sql(
         """
-            CREATE TABLE %s (id INT, region STRING, state STRING, version INT) USING hudi LOCATION '%s'
-            TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'version',
-              hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
-            """
+        CREATE TABLE %s (id INT, region STRING, state STRING, version INT) USING hudi LOCATION '%s'
+        TBLPROPERTIES (type = 'mor', primaryKey = 'id', preCombineField = 'version',
+          hoodie.metadata.enable = 'false', hoodie.embed.timeline.server = 'false')
+        """
             .formatted(table, folder.resolve("lake/orders")));
     assertThat(drained()).isEmpty();
 
@@ -183,7 +183,8 @@ class FeedTest extends ExportCase {
         """
         INSERT INTO # VALUES (1, 'n', 'new', 1);
         MERGE INTO # t USING (SELECT 1 AS id, 'paid' AS state, 2 AS version) s ON t.id = s.id
-        WHEN MATCHED THEN UPDATE SET state = s.state, version = s.version""");
+        WHEN MATCHED THEN UPDATE SET state = s.state, version = s.version\
+        """);
     assertThat(drained(m -> m.fields("id", "region", "state"))).containsExactly("1,n,paid");
 
     run.accept("INSERT OVERWRITE # VALUES (2, 's', 'new', 1)");
@@ -193,7 +194,8 @@ class FeedTest extends ExportCase {
         SET hoodie.schema.on.read.enable = true;
         SET hoodie.datasource.write.schema.allow.auto.evolution.column.drop = true;
         ALTER TABLE # RENAME COLUMN state TO status;
-        INSERT INTO # VALUES (3, 's', 'new', 1)""");
+        INSERT INTO # VALUES (3, 's', 'new', 1)\
+        """);
     rig.drain();
 
     assertThat(applied()).containsExactlyInAnyOrder("2,s,new,1", "3,s,new,1");
@@ -227,13 +229,9 @@ class FeedTest extends ExportCase {
             ", where: \"regoin = 1\"", "regoin",
             ", where: \"max(id) > 1\"", "in \"where\"",
             ", where: \"id > day(current_date())\"", "depends on the time")
-        .forEach(
-            (keys, message) -> {
-              export(keys);
-              assertThat(rig.check())
-                  .singleElement()
-                  .asString()
-                  .contains("pipeline.yaml:1", message);
-            });
+        .forEach((keys, message) -> {
+          export(keys);
+          assertThat(rig.check()).singleElement().asString().contains("pipeline.yaml:1", message);
+        });
   }
 }

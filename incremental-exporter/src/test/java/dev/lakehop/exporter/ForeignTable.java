@@ -130,9 +130,8 @@ final class ForeignTable {
         .createDataFrame(
             Stream.of(rows)
                 .map(row -> row.split(","))
-                .map(
-                    v ->
-                        RowFactory.create(Integer.valueOf(v[0]), v[1], v[2], Integer.valueOf(v[3])))
+                .map(v ->
+                    RowFactory.create(Integer.valueOf(v[0]), v[1], v[2], Integer.valueOf(v[3])))
                 .toList(),
             StructType.fromDDL(COLUMNS))
         .coalesce(1);
@@ -167,11 +166,10 @@ final class ForeignTable {
     Commit last = commits().get(commits().size() - 1);
     Path done =
         files().stream()
-            .filter(
-                file ->
-                    file.getFileName()
-                        .toString()
-                        .matches(last.instant() + "(_\\d+)?\\.(delta|replace)?commit"))
+            .filter(file ->
+                file.getFileName()
+                    .toString()
+                    .matches(last.instant() + "(_\\d+)?\\.(delta|replace)?commit"))
             .findAny()
             .orElseThrow();
     byte[] content = Files.readAllBytes(done);

@@ -57,9 +57,9 @@ class IncrementalQueryTest {
         CREATE TEMPORARY VIEW v USING org.apache.hudi OPTIONS (path = '%s', -- the table; no other
           hoodie.datasource.query.type = 'incremental',
           hoodie.datasource.query.incremental.format = 'latest_state' %s);
-        """;
-    return texts(
-        new LakeSql(ForeignTable.spark().newSession()).run(view.formatted(path, options) + query));
+        """
+            .formatted(path, options);
+    return texts(new LakeSql(ForeignTable.spark().newSession()).run(view + query));
   }
 
   private static List<String> idsWhere(String condition) {
@@ -146,12 +146,8 @@ class IncrementalQueryTest {
     assertThatThrownBy(() -> changes().since("20241301"))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining("20241301");
-    assertThatThrownBy(
-            () ->
-                sql(
-                    table.path,
-                    ", hoodie.datasource.read.begin.instanttime = 'yesterday'",
-                    "SELECT 1"))
+    assertThatThrownBy(() ->
+            sql(table.path, ", hoodie.datasource.read.begin.instanttime = 'yesterday'", "SELECT 1"))
         .hasMessageContainingAll("begin.instanttime", "yesterday");
     assertThatThrownBy(() -> changes().since("20250101").until("20240101").read())
         .hasMessageContaining("after it ends");
@@ -199,10 +195,9 @@ class IncrementalQueryTest {
           CREATE TABLE IF NOT EXISTS copied USING hudi LOCATION '%2$s';
           SELECT id FROM v WHERE _hoodie_commit_time > %1$s
           UNION ALL SELECT id FROM copied WHERE _hoodie_commit_time > %1$s
-          """;
-      assertThat(sql(copy, "", query.formatted(time, copy)))
-          .as(time)
-          .containsExactlyInAnyOrder("1", "4", "1", "4");
+          """
+              .formatted(time, copy);
+      assertThat(sql(copy, "", query)).as(time).containsExactlyInAnyOrder("1", "4", "1", "4");
     }
   }
 
@@ -271,10 +266,9 @@ class IncrementalQueryTest {
           .hasMessageContaining(option);
     }
     String snapshot =
-        "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s', hoodie.datasource.read.begin.instanttime '20990101')";
-    assertThatThrownBy(
-            () ->
-                new LakeSql(ForeignTable.spark().newSession()).run(snapshot.formatted(table.path)))
+        "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s', hoodie.datasource.read.begin.instanttime '20990101')"
+            .formatted(table.path);
+    assertThatThrownBy(() -> new LakeSql(ForeignTable.spark().newSession()).run(snapshot))
         .hasMessageContainingAll("begin.instanttime", "'incremental'");
   }
 

@@ -148,10 +148,9 @@ class OtherWritersTest extends ExportCase {
         """);
     Path settings = table.path.resolve(".hoodie/hoodie.properties");
     List<String> older = new ArrayList<>(Files.readAllLines(settings));
-    older.removeIf(
-        line ->
-            line.matches(
-                ".*(record\\.merge|initial\\.version|keygenerator|ordering|precombine|timeline\\.(history\\.)?path|table\\.format).*"));
+    older.removeIf(line ->
+        line.matches(
+            ".*(record\\.merge|initial\\.version|keygenerator|ordering|precombine|timeline\\.(history\\.)?path|table\\.format).*"));
     older.add("hoodie.table.keygenerator.class=org.apache.hudi.keygen.NonpartitionedKeyGenerator");
     older.add("hoodie.table.precombine.field=ts");
     Files.write(settings, older);

@@ -71,10 +71,9 @@ class RandomHistoryTest extends ExportCase {
     String view = "CREATE TEMPORARY VIEW v USING hudi OPTIONS (path '%s');".formatted(table.path);
     String query =
         table.commits().stream()
-            .map(
-                commit ->
-                    "SELECT id, region, status, version FROM v WHERE _hoodie_commit_time = "
-                        + commit.instant())
+            .map(commit ->
+                "SELECT id, region, status, version FROM v WHERE _hoodie_commit_time = "
+                    + commit.instant())
             .collect(joining(" UNION ALL "));
     assertThat(ForeignTable.texts(new LakeSql(ForeignTable.spark().newSession()).run(view + query)))
         .containsExactlyInAnyOrderElementsOf(table.snapshot());
@@ -100,10 +99,9 @@ class RandomHistoryTest extends ExportCase {
         .ints(0, 24)
         .distinct()
         .limit(count)
-        .mapToObj(
-            id ->
-                "%d,r%d,s%d,%d"
-                    .formatted(id, random.nextInt(3), random.nextInt(1000), random.nextInt(10)))
+        .mapToObj(id ->
+            "%d,r%d,s%d,%d"
+                .formatted(id, random.nextInt(3), random.nextInt(1000), random.nextInt(10)))
         .toArray(String[]::new);
   }
 }

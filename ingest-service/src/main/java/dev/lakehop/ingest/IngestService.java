@@ -60,11 +60,10 @@ public final class IngestService implements Service<Ingest> {
     Sink sink =
         stage
             .outputTopic()
-            .map(
-                topic ->
-                    rules.shape().keyed()
-                        ? TopicSink.inOrder(topic, RowEncoder.encoded())
-                        : TopicSink.keyless(topic, RowEncoder.encoded()))
+            .map(topic ->
+                rules.shape().keyed()
+                    ? TopicSink.inOrder(topic, RowEncoder.encoded())
+                    : TopicSink.keyless(topic, RowEncoder.encoded()))
             .orElseGet(() -> new ConsoleSink(context.around().out(), RowEncoder.encoded()));
     Source<?> source =
         stage.from() instanceof Ingest.Folder folder

@@ -40,12 +40,11 @@ class CsvTest extends IngestRig {
     assertThat(rig.deadLetters()).isEmpty();
     assertThat(rig.records("$in"))
         .hasSize(10)
-        .allSatisfy(
-            record -> {
-              assertThat(record.key()).isEqualTo("1");
-              assertThat(record.json()).hasSize(3);
-              assertThat(record.fields("id", "name", "Price $")).isEqualTo("1,Zoë,1234.5");
-            });
+        .allSatisfy(record -> {
+          assertThat(record.key()).isEqualTo("1");
+          assertThat(record.json()).hasSize(3);
+          assertThat(record.fields("id", "name", "Price $")).isEqualTo("1,Zoë,1234.5");
+        });
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lakehop.streaming.deadletter.DeadLetter;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -91,8 +92,8 @@ class MisreadTest extends IngestRig {
   void bytesThatAnotherEncodingWouldGarbleAreOneReportThatNamesTheKey(String real, String named)
       throws IOException {
     pipeline("{partitions: 1, format: text}", "files: inbox, format: text, encoding: " + named);
-    put("a.txt", "Zoë was here\nand so was Al\n".getBytes(real));
-    put("b.txt", "Zoë\n".getBytes(named));
+    put("a.txt", "Zoë was here\nand so was Al\n".getBytes(Charset.forName(real)));
+    put("b.txt", "Zoë\n".getBytes(Charset.forName(named)));
     rig.drain();
     assertThat(values()).containsExactly("Zoë");
     assertThat(rig.deadLetters())

@@ -21,11 +21,10 @@ class SocketTest extends SocketRig {
     RunningStage running = rig.start("intake");
     List<CompletableFuture<String>> answers =
         IntStream.range(0, 8)
-            .mapToObj(
-                n ->
-                    CompletableFuture.supplyAsync(
-                        () -> send(lines(n * 10_000, (n + 1) * 10_000)),
-                        task -> new Thread(task).start()))
+            .mapToObj(n ->
+                CompletableFuture.supplyAsync(
+                    () -> send(lines(n * 10_000, (n + 1) * 10_000)),
+                    task -> new Thread(task).start()))
             .toList();
     assertThat(answers).extracting(CompletableFuture::join).containsOnly("ok 10000\n");
     await(() -> lag() == 0);

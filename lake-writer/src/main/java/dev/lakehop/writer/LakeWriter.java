@@ -41,7 +41,7 @@ public final class LakeWriter implements Service<Write> {
   @Override
   public Optional<Shape> check(
       Write stage, Pipeline pipeline, Optional<Shape> input, Supplier<SparkSession> spark) {
-    HudiOptions unused = HudiOptions.of(stage);
+    HudiOptions _ = HudiOptions.of(stage);
     return input.map(topic -> new Design(stage, topic, spark.get()).columns().shape());
   }
 

@@ -42,7 +42,7 @@ record Reissue(StageContext context, String topic, TopicPosition position) {
   long from(long offset) {
     Kafka kafka = context.around().kafka();
     Topics topics = context.around().topics();
-    Topics.Info letters = topics.find(context.pipeline().deadLetterTopic()).orElseThrow();
+    Topics.Description letters = topics.find(context.pipeline().deadLetterTopic()).orElseThrow();
     long start = Math.max(offset, topics.starts(letters).get(0));
     long end = topics.highWatermarks(letters).get(0);
     Map<Original, Long> standing = new HashMap<>();
@@ -85,10 +85,8 @@ record Reissue(StageContext context, String topic, TopicPosition position) {
   private boolean isReadAgain(DeadLetter letter, Originals originals) {
     return letter
             .place()
-            .filter(
-                place ->
-                    place.offset()
-                        >= position.widenedTo(place.partition() + 1).get(place.partition()))
+            .filter(place ->
+                place.offset() >= position.widenedTo(place.partition() + 1).get(place.partition()))
             .isPresent()
         && originals.find(letter).isPresent();
   }

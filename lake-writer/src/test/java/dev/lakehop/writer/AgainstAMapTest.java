@@ -111,12 +111,10 @@ class AgainstAMapTest extends LakeTest {
       changed.add(key.toString());
     }
     try (ParquetRows written = new ParquetRows(hadoop, file, columns.inFiles())) {
-      written.forEachRemaining(
-          row -> {
-            rows.put(
-                row.getString(2), row.getLong(5) + "," + row.getString(6) + "," + row.getInt(8));
-            changed.add(row.getString(2));
-          });
+      written.forEachRemaining(row -> {
+        rows.put(row.getString(2), row.getLong(5) + "," + row.getString(6) + "," + row.getInt(8));
+        changed.add(row.getString(2));
+      });
     }
   }
 }

@@ -87,11 +87,10 @@ class ColumnsTest extends LakeTest {
             List.of(columns, "order_by: n"), "made with order_by",
             List.of(columns, "partition_by: [n]"), "made with partition_by",
             List.of(columns, "table_type: copy_on_write"), "made with table_type")
-        .forEach(
-            (change, message) -> {
-              pipeline(change.get(0), "id", "hudi: lake, " + change.get(1), "");
-              assertThatThrownBy(rig::drain).hasMessageContaining(message);
-            });
+        .forEach((change, message) -> {
+          pipeline(change.get(0), "id", "hudi: lake, " + change.get(1), "");
+          assertThatThrownBy(rig::drain).hasMessageContaining(message);
+        });
     assertThat(files(".*")).isEqualTo(before);
   }
 

@@ -116,9 +116,8 @@ class DerivedTopicTest extends LakeTest {
     StructType later = StructType.fromDDL("name string, n decimal(21,1), added string");
     publish(new Shape(later, key, Shape.Content.UPDATES, true));
     rig.produce("$in", List.of(json("b", "{'name':'b','n':2.5,'added':'x'}")));
-    await(
-        () ->
-            running.view().orElseThrow().ledger().total().read() == 2 || running.ended().isDone());
+    await(() ->
+        running.view().orElseThrow().ledger().total().read() == 2 || running.ended().isDone());
     running.stop();
     running.ended().join();
     assertThat(rows("name", "n", "added")).containsExactlyInAnyOrder("a,1.0,null", "b,2.5,x");

@@ -1,7 +1,7 @@
 package dev.lakehop.writer;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -65,7 +65,8 @@ class HudiAuditTest extends LakeTest {
 
   /** Keeps the length of the file that it replaces and returns, by a gap before the footer. */
   private static Path copyOneOverAnother(List<Path> files) throws IOException {
-    List<Path> bySize = files.stream().sorted(comparing(file -> file.toFile().length())).toList();
+    List<Path> bySize =
+        files.stream().sorted(comparingLong(file -> file.toFile().length())).toList();
     Path target = bySize.get(bySize.size() - 1);
     byte[] source = Files.readAllBytes(bySize.get(0));
     int tail = 8 + ByteBuffer.wrap(source).order(LITTLE_ENDIAN).getInt(source.length - 8);

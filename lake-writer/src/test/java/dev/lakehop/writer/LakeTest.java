@@ -174,11 +174,10 @@ abstract class LakeTest {
     File backup = folder.resolve("backup").toFile();
     Io.run(() -> FileUtils.copyDirectory(lake().toFile(), backup));
     return () ->
-        Io.run(
-            () -> {
-              FileUtils.deleteDirectory(lake().toFile());
-              FileUtils.copyDirectory(backup, lake().toFile());
-            });
+        Io.run(() -> {
+          FileUtils.deleteDirectory(lake().toFile());
+          FileUtils.copyDirectory(backup, lake().toFile());
+        });
   }
 
   /** Makes the next copy of the stage one that runs elsewhere, with a state folder of its own. */

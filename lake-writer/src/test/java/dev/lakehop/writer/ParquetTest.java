@@ -28,10 +28,11 @@ class ParquetTest extends LakeTest {
   /** What a reader that knows nothing of Spark or Lakehop sees. */
   private List<String> duckDb(String expression) throws SQLException {
     String query =
-        "SELECT %s FROM read_parquet('%s/**/*.parquet', hive_partitioning = true, union_by_name = true)";
+        "SELECT %s FROM read_parquet('%s/**/*.parquet', hive_partitioning = true, union_by_name = true)"
+            .formatted(expression, lake());
     try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = db.createStatement();
-        ResultSet result = statement.executeQuery(query.formatted(expression, lake()))) {
+        ResultSet result = statement.executeQuery(query)) {
       List<String> rows = new ArrayList<>();
       while (result.next()) {
         rows.add(result.getString(1));

@@ -74,11 +74,10 @@ public final class EventTimeUse {
       LogicalPlan node, List<? extends Expression> candidates) {
     return candidates.stream()
         .map(part -> part instanceof Alias alias ? alias.child() : part)
-        .filter(
-            part ->
-                node.isStreaming()
-                    && part instanceof Attribute column
-                    && column.metadata().contains(EventTimeWatermark.delayKey()))
+        .filter(part ->
+            node.isStreaming()
+                && part instanceof Attribute column
+                && column.metadata().contains(EventTimeWatermark.delayKey()))
         .map(Attribute.class::cast)
         .findFirst();
   }

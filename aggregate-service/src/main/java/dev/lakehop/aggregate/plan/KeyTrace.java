@@ -75,9 +75,8 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
       boolean byKey =
           Seqs.list(below.plan().output()).stream()
               .filter(column -> node.references().contains(column))
-              .allMatch(
-                  column ->
-                      below.key().orElse(List.of()).stream().anyMatch(column::semanticEquals));
+              .allMatch(column ->
+                  below.key().orElse(List.of()).stream().anyMatch(column::semanticEquals));
       return byKey || !below.grouped();
     }
     return node instanceof Filter
@@ -198,11 +197,8 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
           selected.stream()
               .filter(column -> valueOf(column).semanticEquals(part))
               .findFirst()
-              .or(
-                  () ->
-                      selected.stream()
-                          .filter(column -> isEdgeOf(part, valueOf(column)))
-                          .findFirst());
+              .or(() ->
+                  selected.stream().filter(column -> isEdgeOf(part, valueOf(column))).findFirst());
       if (found.isEmpty() && !mayAdd) {
         return Optional.empty();
       }

@@ -80,10 +80,9 @@ record LookupCsv(Map<String, String> options, TimeFormats times) {
         header.names().stream()
             .filter(name -> !name.isBlank())
             .map(String::strip)
-            .map(
-                name ->
-                    DataTypes.createStructField(
-                        name, infer ? typeOf(name, files) : DataTypes.StringType, true))
+            .map(name ->
+                DataTypes.createStructField(
+                    name, infer ? typeOf(name, files) : DataTypes.StringType, true))
             .toList());
   }
 

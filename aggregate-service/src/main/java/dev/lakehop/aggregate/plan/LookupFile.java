@@ -103,13 +103,12 @@ record LookupFile(
       }
     }
     StructType columns =
-        declared.orElseGet(
-            () ->
-                spark
-                    .read()
-                    .options(options)
-                    .json(spark.createDataset(rows, Encoders.STRING()))
-                    .schema());
+        declared.orElseGet(() ->
+            spark
+                .read()
+                .options(options)
+                .json(spark.createDataset(rows, Encoders.STRING()))
+                .schema());
     if (!rows.isEmpty()) {
       requireColumns(columns, names);
     }

@@ -39,9 +39,8 @@ public record Result(LogicalPlan plan, Shape shape, int present) {
                 .toArray(StructField[]::new));
     List<String> key =
         traced.key().orElse(List.of()).stream()
-            .map(
-                part ->
-                    columns.stream().filter(part::semanticEquals).findFirst().orElseThrow().name())
+            .map(part ->
+                columns.stream().filter(part::semanticEquals).findFirst().orElseThrow().name())
             .distinct()
             .toList();
     Shape shape =

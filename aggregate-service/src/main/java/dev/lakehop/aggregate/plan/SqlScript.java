@@ -122,14 +122,13 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
                     .toList();
             return with.copy(with.child(), Seqs.of(named));
           }
-          return node.mapExpressions(
-              whole ->
-                  Plans.rewrite(
-                      whole,
-                      part ->
-                          part instanceof SubqueryExpression inner
-                              ? inner.withNewPlan(locate(inner.plan()))
-                              : part));
+          return node.mapExpressions(whole ->
+              Plans.rewrite(
+                  whole,
+                  part ->
+                      part instanceof SubqueryExpression inner
+                          ? inner.withNewPlan(locate(inner.plan()))
+                          : part));
         });
   }
 
@@ -147,11 +146,10 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
   /** The words alone: no comments, no spacing, and one letter case outside strings. */
   public String withoutLayout() {
     return Statements.words(text)
-        .map(
-            word ->
-                word.endsWith("'") || word.endsWith("\"") || word.contains("/")
-                    ? word
-                    : word.toLowerCase(Locale.ROOT))
+        .map(word ->
+            word.endsWith("'") || word.endsWith("\"") || word.contains("/")
+                ? word
+                : word.toLowerCase(Locale.ROOT))
         .collect(joining(" "));
   }
 }

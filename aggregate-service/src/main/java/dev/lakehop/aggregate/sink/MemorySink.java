@@ -83,14 +83,13 @@ public final class MemorySink implements Sink, RowsOnShow {
     }
     for (Part part : parts) {
       part.rows()
-          .forEach(
-              (key, value) -> {
-                if (value == null) {
-                  table.remove(key);
-                } else {
-                  put(table, key, value, complete);
-                }
-              });
+          .forEach((key, value) -> {
+            if (value == null) {
+              table.remove(key);
+            } else {
+              put(table, key, value, complete);
+            }
+          });
     }
   }
 

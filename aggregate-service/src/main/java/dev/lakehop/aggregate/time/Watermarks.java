@@ -107,11 +107,10 @@ public final class Watermarks {
   public void advance(long watermarkMillis, Map<Integer, String> reports) {
     Map<Integer, EventClock.State> clocks = new TreeMap<>(stored.clocks());
     Map<Integer, Long> heard = new TreeMap<>(stored.heardMillis());
-    reports.forEach(
-        (partition, report) -> {
-          clocks.put(partition, Json.read(report, EventClock.State.class));
-          heard.put(partition, System.currentTimeMillis());
-        });
+    reports.forEach((partition, report) -> {
+      clocks.put(partition, Json.read(report, EventClock.State.class));
+      heard.put(partition, System.currentTimeMillis());
+    });
     stored = new Stored(watermarkMillis, stored.startedMillis(), clocks, heard);
     notes.put(NOTE, stored);
   }

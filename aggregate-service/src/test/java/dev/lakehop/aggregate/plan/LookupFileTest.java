@@ -40,11 +40,11 @@ class LookupFileTest {
   private List<Row> read(String view, String options, String text, Charset charset)
       throws Exception {
     Files.writeString(folder.resolve("rates"), text.replace("~", "\r\n"), charset);
-    String sql = "CREATE TEMP VIEW r %s OPTIONS (path 'rates'%s); SELECT * FROM r";
+    String sql =
+        "CREATE TEMP VIEW r %s OPTIONS (path 'rates'%s); SELECT * FROM r".formatted(view, options);
     SparkSession spark = rig.spark().newSession();
     LogicalPlan none = spark.emptyDataFrame().queryExecution().analyzed();
-    return Dataset.ofRows(
-            spark, new SqlScript(sql.formatted(view, options), folder, "t", spark).analyze(none))
+    return Dataset.ofRows(spark, new SqlScript(sql, folder, "t", spark).analyze(none))
         .collectAsList();
   }
 

@@ -42,16 +42,15 @@ record Result(
     ObjectNode ratios = line.objectNode();
     line.put("workload", workload).put("system", entrant.system().toString());
     samples()
-        .forEach(
-            (figure, sample) -> {
-              line.put(figure.label(), rounded(sample.median()));
-              ranges
-                  .putArray(figure.label())
-                  .add(rounded(sample.quantile(0)))
-                  .add(rounded(sample.quantile(1)));
-              ratio(figure, sample, lakehop)
-                  .ifPresent(ratio -> ratios.put(figure.label(), rounded(ratio)));
-            });
+        .forEach((figure, sample) -> {
+          line.put(figure.label(), rounded(sample.median()));
+          ranges
+              .putArray(figure.label())
+              .add(rounded(sample.quantile(0)))
+              .add(rounded(sample.quantile(1)));
+          ratio(figure, sample, lakehop)
+              .ifPresent(ratio -> ratios.put(figure.label(), rounded(ratio)));
+        });
     line.put("guarantee", entrant.guarantee())
         .put("rows", data.rows())
         .put("keys", data.keys())
@@ -75,19 +74,18 @@ record Result(
                 entrant.system(),
                 entrant.guarantee()));
     samples()
-        .forEach(
-            (figure, sample) -> {
-              String range = rounded(sample.quantile(0)) + " to " + rounded(sample.quantile(1));
-              String ratio =
-                  ratio(figure, sample, lakehop).stream()
-                      .mapToObj(times -> String.format(Locale.ROOT, "Lakehop %.2fx", times))
-                      .collect(joining());
-              text.append(
-                      "  %-22s %9s   %-20s %s"
-                          .formatted(figure.label(), rounded(sample.median()), range, ratio)
-                          .stripTrailing())
-                  .append('\n');
-            });
+        .forEach((figure, sample) -> {
+          String range = rounded(sample.quantile(0)) + " to " + rounded(sample.quantile(1));
+          String ratio =
+              ratio(figure, sample, lakehop).stream()
+                  .mapToObj(times -> String.format(Locale.ROOT, "Lakehop %.2fx", times))
+                  .collect(joining());
+          text.append(
+                  "  %-22s %9s   %-20s %s"
+                      .formatted(figure.label(), rounded(sample.median()), range, ratio)
+                      .stripTrailing())
+              .append('\n');
+        });
     return text.toString();
   }
 

@@ -16,14 +16,13 @@ record Extent(String topic, String id, List<Long> starts, List<Long> ends, boole
   static Optional<Extent> of(String name, Topics topics) {
     return topics
         .find(name)
-        .map(
-            topic ->
-                new Extent(
-                    name,
-                    topic.id(),
-                    topics.starts(topic),
-                    topics.ends(topic),
-                    isCompacted(name, topics)));
+        .map(topic ->
+            new Extent(
+                name,
+                topic.id(),
+                topics.starts(topic),
+                topics.ends(topic),
+                isCompacted(name, topics)));
   }
 
   private static boolean isCompacted(String name, Topics topics) {

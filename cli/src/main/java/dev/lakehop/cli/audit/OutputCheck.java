@@ -63,7 +63,7 @@ record OutputCheck(Surroundings around, Period period, boolean own) {
   }
 
   private Finding beyondTheEnd(Span span, Extent extent) {
-    Topics.Info topic = around.topics().find(extent.topic()).orElseThrow();
+    Topics.Description topic = around.topics().find(extent.topic()).orElseThrow();
     return around.topics().highWatermarks(topic).get(span.partition()) >= span.to()
         ? Finding.notCheckable("records of %s behind an open transaction".formatted(span.of()))
         : Finding.failed(
@@ -111,11 +111,10 @@ record OutputCheck(Surroundings around, Period period, boolean own) {
     return counted.before().stream()
         .limit(counted.spans().size() + (period.ledger().openPlan().isPresent() ? 0L : 1L))
         .filter(found -> found.records > 0)
-        .map(
-            found ->
-                Finding.failed(
-                    "%s has %d records at offsets %d to %d that the stage did not write"
-                        .formatted(partition, found.records, found.first, found.last)))
+        .map(found ->
+            Finding.failed(
+                "%s has %d records at offsets %d to %d that the stage did not write"
+                    .formatted(partition, found.records, found.first, found.last)))
         .toList();
   }
 }

@@ -41,14 +41,13 @@ record Recount(List<Span> spans, List<Recount.Found> inside, List<Recount.Found>
     List<Integer> partitions = IntStream.range(0, extent.ends().size()).boxed().toList();
     return JavaSparkContext.fromSparkContext(around.spark().get().sparkContext())
         .parallelize(partitions, partitions.size())
-        .map(
-            p ->
-                count(
-                    kafka,
-                    extent,
-                    p,
-                    sorted.stream().filter(span -> span.partition() == p).toList(),
-                    fromStart))
+        .map(p ->
+            count(
+                kafka,
+                extent,
+                p,
+                sorted.stream().filter(span -> span.partition() == p).toList(),
+                fromStart))
         .collect();
   }
 

@@ -26,10 +26,8 @@ public record StageAudit(String name, Counts total, List<Finding> findings) {
         .filter(finding -> finding.verdict() != Finding.Verdict.CONFIRMED)
         .sorted(Comparator.comparing(Finding::verdict).reversed())
         .limit(MOST_NOTES)
-        .map(
-            finding ->
-                (finding.verdict() == Finding.Verdict.FAILED ? "" : "not checkable: ")
-                    + finding.text())
+        .map(finding ->
+            (finding.verdict() == Finding.Verdict.FAILED ? "" : "not checkable: ") + finding.text())
         .collect(joining("; "));
   }
 }

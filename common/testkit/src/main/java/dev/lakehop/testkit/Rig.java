@@ -201,11 +201,10 @@ public final class Rig implements AutoCloseable {
     try (KafkaProducer<byte[], byte[]> producer = kafka.producer(null)) {
       var sent =
           messages.stream()
-              .map(
-                  m ->
-                      producer.send(
-                          new ProducerRecord<>(
-                              named(topic), partition, bytes(m.key()), bytes(m.value()))))
+              .map(m ->
+                  producer.send(
+                      new ProducerRecord<>(
+                          named(topic), partition, bytes(m.key()), bytes(m.value()))))
               .toList();
       producer.flush();
       sent.forEach(Kafka::await);
@@ -230,13 +229,12 @@ public final class Rig implements AutoCloseable {
     List<Message> messages = new ArrayList<>();
     topics
         .find(named(topic))
-        .ifPresent(
-            info ->
-                PartitionScan.readAll(
-                    kafka,
-                    topics,
-                    info,
-                    r -> messages.add(new Message(text(r.key()), text(r.value())))));
+        .ifPresent(info ->
+            PartitionScan.readAll(
+                kafka,
+                topics,
+                info,
+                r -> messages.add(new Message(text(r.key()), text(r.value())))));
     return messages;
   }
 

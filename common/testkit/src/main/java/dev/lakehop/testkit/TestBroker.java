@@ -43,11 +43,10 @@ public final class TestBroker {
       EmbeddedBroker broker = EmbeddedBroker.join(data, new EmbeddedBroker.Settings(0, false));
       Runtime.getRuntime()
           .addShutdownHook(
-              new Thread(
-                  () -> {
-                    broker.close();
-                    FileUtils.deleteQuietly(data.toFile());
-                  }));
+              new Thread(() -> {
+                broker.close();
+                FileUtils.deleteQuietly(data.toFile());
+              }));
       return "127.0.0.1:" + broker.port();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -120,7 +120,7 @@ class ProgressTest {
       outsider.initTransactions();
       for (int id = 1; id <= 3; id++) {
         outsider.beginTransaction();
-        var unused =
+        var _ =
             outsider.send(
                 new ProducerRecord<>(
                     rig.named("$in"), 0, null, row(id, 0).value().getBytes(UTF_8)));
@@ -152,10 +152,9 @@ class ProgressTest {
         Map.of("cleanup.policy", "compact", "segment.ms", "1", "min.cleanable.dirty.ratio", "0")
             .entrySet()
             .stream()
-            .map(
-                set ->
-                    new AlterConfigOp(
-                        new ConfigEntry(set.getKey(), set.getValue()), AlterConfigOp.OpType.SET))
+            .map(set ->
+                new AlterConfigOp(
+                    new ConfigEntry(set.getKey(), set.getValue()), AlterConfigOp.OpType.SET))
             .toList();
     Kafka.await(rig.topics().admin().incrementalAlterConfigs(Map.of(topic, eagerly)).all());
     rig.produce("$in", 0, List.of(row(0, 0)));

@@ -33,13 +33,12 @@ class ComposeTest {
   void everyServiceHasAHealthCheckAndPublishesOnlyOnLoopback() {
     assertThat(Documents.elements(compose.services))
         .hasSize(7)
-        .allSatisfy(
-            service -> {
-              assertThat(service.has("healthcheck")).isTrue();
-              assertThat(service.get("ports").findValuesAsText("host_ip"))
-                  .hasSameSizeAs(service.get("ports"))
-                  .containsOnly("127.0.0.1");
-            });
+        .allSatisfy(service -> {
+          assertThat(service.has("healthcheck")).isTrue();
+          assertThat(service.get("ports").findValuesAsText("host_ip"))
+              .hasSameSizeAs(service.get("ports"))
+              .containsOnly("127.0.0.1");
+        });
   }
 
   @Test

@@ -54,11 +54,10 @@ final class Containers {
     service
         .get("environment")
         .fields()
-        .forEachRemaining(
-            variable ->
-                environment.put(
-                    variable.getKey(),
-                    variable.getValue().asText().replace("kafka:19092", TestBroker.address())));
+        .forEachRemaining(variable ->
+            environment.put(
+                variable.getKey(),
+                variable.getValue().asText().replace("kafka:19092", TestBroker.address())));
     environment.merge("JAVA_OPTS", " " + Machine.MODEST_JVM, String::concat);
     return machine.start(
         name,

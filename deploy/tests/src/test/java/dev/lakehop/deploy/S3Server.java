@@ -1,17 +1,16 @@
 package dev.lakehop.deploy;
 
-import com.amazonaws.auth.AWSStaticCredentialsProvider;
-import com.amazonaws.auth.BasicAWSCredentials;
-import com.amazonaws.client.builder.AwsClientBuilder.EndpointConfiguration;
-import com.amazonaws.services.s3.AmazonS3;
-import com.amazonaws.services.s3.AmazonS3ClientBuilder;
-import com.amazonaws.services.s3.iterable.S3Objects;
-import com.amazonaws.services.s3.model.S3ObjectSummary;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** SeaweedFS on loopback, with one bucket and one user. */
 final class S3Server {
@@ -21,7 +20,7 @@ final class S3Server {
   private static final String REGION = "us-east-1";
 
   private final int port = Loopback.port();
-  private final AmazonS3 client;
+  private final S3Client client;
 
   S3Server(Machine machine) {
     Path users =
@@ -49,13 +48,14 @@ final class S3Server {
             ports));
     machine.until("S3", () -> Loopback.get("127.0.0.1:" + port, "/status").statusCode() == 200);
     client =
-        AmazonS3ClientBuilder.standard()
-            .withEndpointConfiguration(new EndpointConfiguration(endpoint(), REGION))
-            .withCredentials(
-                new AWSStaticCredentialsProvider(new BasicAWSCredentials(USER, SECRET)))
-            .withPathStyleAccessEnabled(true)
+        S3Client.builder()
+            .endpointOverride(URI.create(endpoint()))
+            .region(Region.of(REGION))
+            .credentialsProvider(
+                StaticCredentialsProvider.create(AwsBasicCredentials.create(USER, SECRET)))
+            .forcePathStyle(true)
             .build();
-    client.createBucket(BUCKET);
+    client.createBucket(request -> request.bucket(BUCKET));
   }
 
   private String endpoint() {
@@ -81,16 +81,16 @@ final class S3Server {
   }
 
   void put(String key, String text) {
-    client.putObject(BUCKET, key, text);
+    client.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString(text));
   }
 
   String get(String key) {
-    return client.getObjectAsString(BUCKET, key);
+    return client.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asUtf8String();
   }
 
   List<String> keys() {
-    return StreamSupport.stream(S3Objects.inBucket(client, BUCKET).spliterator(), false)
-        .map(S3ObjectSummary::getKey)
+    return client.listObjectsV2Paginator(request -> request.bucket(BUCKET)).contents().stream()
+        .map(S3Object::key)
         .toList();
   }
 }

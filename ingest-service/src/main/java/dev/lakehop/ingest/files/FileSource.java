@@ -63,7 +63,7 @@ public final class FileSource implements Source<FileRange> {
   /** Refuses a glob that cannot be read. */
   public static void check(Ingest stage, Ingest.Folder folder) {
     try {
-      var unused = folder.glob().map(Inbox::glob);
+      var _ = folder.glob().map(Inbox::glob);
     } catch (RuntimeException e) {
       // Hadoop's class for this is hidden in its shaded jar.
       throw stage.mistake("from.glob", "the glob has a bracket or a backslash that is not closed");

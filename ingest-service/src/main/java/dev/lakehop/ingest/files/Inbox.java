@@ -228,7 +228,7 @@ public final class Inbox {
       catalog.seeAll(tree.list().orElse(List.of()));
       for (Catalog.Entry entry : strangers()) {
         if (!catalog.departed.sought().isEmpty()) {
-          Turn unused = visit(entry, false);
+          Turn _ = visit(entry, false);
         }
       }
     } catch (IOException e) {

@@ -107,16 +107,15 @@ final class Inference {
     for (JsonNode object : objects) {
       object
           .fields()
-          .forEachRemaining(
-              field -> {
-                List<JsonNode> values =
-                    columns.computeIfAbsent(
-                        spellings.computeIfAbsent(field.getKey(), name -> name),
-                        name -> new ArrayList<>());
-                if (!field.getValue().isNull()) {
-                  values.add(field.getValue());
-                }
-              });
+          .forEachRemaining(field -> {
+            List<JsonNode> values =
+                columns.computeIfAbsent(
+                    spellings.computeIfAbsent(field.getKey(), name -> name),
+                    name -> new ArrayList<>());
+            if (!field.getValue().isNull()) {
+              values.add(field.getValue());
+            }
+          });
     }
     return columns;
   }
@@ -156,10 +155,9 @@ final class Inference {
 
   private List<StructField> fields(String prefix, Map<String, List<JsonNode>> values) {
     List<StructField> fields = new ArrayList<>();
-    values.forEach(
-        (name, inner) ->
-            typeOf(prefix + name, inner)
-                .ifPresent(type -> fields.add(DataTypes.createStructField(name, type, true))));
+    values.forEach((name, inner) ->
+        typeOf(prefix + name, inner)
+            .ifPresent(type -> fields.add(DataTypes.createStructField(name, type, true))));
     return fields;
   }
 }

@@ -54,19 +54,17 @@ public record Sample(
     List<JsonNode> parsed = rows.stream().map(row -> Json.read(row, JsonNode.class)).toList();
     return Stream.of(columns.fields())
         .filter(column -> rows.size() > 1)
-        .filter(
-            column ->
-                Set.of(Kind.LONG, Kind.INT, Kind.STRING, Kind.DATE, Kind.TIMESTAMP)
-                    .contains(Kind.of(column.dataType())))
+        .filter(column ->
+            Set.of(Kind.LONG, Kind.INT, Kind.STRING, Kind.DATE, Kind.TIMESTAMP)
+                .contains(Kind.of(column.dataType())))
         .map(StructField::name)
-        .filter(
-            name ->
-                parsed.stream()
-                        .filter(row -> row.hasNonNull(name))
-                        .map(row -> row.get(name))
-                        .distinct()
-                        .count()
-                    == rows.size())
+        .filter(name ->
+            parsed.stream()
+                    .filter(row -> row.hasNonNull(name))
+                    .map(row -> row.get(name))
+                    .distinct()
+                    .count()
+                == rows.size())
         .toList();
   }
 }

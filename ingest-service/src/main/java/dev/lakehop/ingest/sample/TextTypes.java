@@ -36,10 +36,9 @@ record TextTypes(SampleFile file, Optional<String> dates) {
       return Optional.empty();
     }
     return of(column, texts.stream().filter(text -> !nulls.contains(text)).toList(), nulls)
-        .map(
-            type ->
-                "can be %s, if the stage's \"from\" has nulls: %s"
-                    .formatted(type.catalogString(), Json.write(nulls)));
+        .map(type ->
+            "can be %s, if the stage's \"from\" has nulls: %s"
+                .formatted(type.catalogString(), Json.write(nulls)));
   }
 
   private Optional<DataType> of(String column, List<String> texts, List<String> nulls) {

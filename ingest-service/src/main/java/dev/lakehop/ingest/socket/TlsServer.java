@@ -31,11 +31,10 @@ final class TlsServer {
     settings.put(SslConfigs.SSL_KEYSTORE_KEY_CONFIG, read(files.key(), stage));
     files
         .clientCa()
-        .ifPresent(
-            authorities -> {
-              settings.put(SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG, "PEM");
-              settings.put(SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG, read(authorities, stage));
-            });
+        .ifPresent(authorities -> {
+          settings.put(SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG, "PEM");
+          settings.put(SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG, read(authorities, stage));
+        });
     try (DefaultSslEngineFactory factory = new DefaultSslEngineFactory()) {
       factory.configure(new ConfigDef().withClientSslSupport().parse(settings));
       sockets = factory.sslContext().getSocketFactory();

@@ -25,13 +25,12 @@ public final class Recovery {
         context
             .folder()
             .local()
-            .orElseThrow(
-                () ->
-                    context
-                        .stage()
-                        .mistake(
-                            "from",
-                            "a socket needs a local disk for its spool, and \"state\" is a URI"));
+            .orElseThrow(() ->
+                context
+                    .stage()
+                    .mistake(
+                        "from",
+                        "a socket needs a local disk for its spool, and \"state\" is a URI"));
     segments = new Segments(folder.resolve("spool"));
     position = context.notes().get(Position.NOTE, Position.class);
     try {

@@ -77,7 +77,7 @@ public final class Watch implements AutoCloseable {
         lostTrack.set(true);
       } else if (!watched.contains(folder.resolve(name))) {
         changed.add(folder.resolve(name));
-      } else if (event.kind() != ENTRY_MODIFY) {
+      } else if (!event.kind().equals(ENTRY_MODIFY)) {
         lostTrack.set(true);
       }
     }

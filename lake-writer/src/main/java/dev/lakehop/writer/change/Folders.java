@@ -71,11 +71,10 @@ public final class Folders {
     return !layout.parquet()
         ? ""
         : IntStream.range(0, partition.numFields())
-            .filter(
-                level ->
-                    partitionValues.get(level).dataType().equals(DataTypes.StringType)
-                        && !partition.isNullAt(level)
-                        && partition.getUTF8String(level).numBytes() == 0)
+            .filter(level ->
+                partitionValues.get(level).dataType().equals(DataTypes.StringType)
+                    && !partition.isNullAt(level)
+                    && partition.getUTF8String(level).numBytes() == 0)
             .mapToObj(ParquetView::emptyMark)
             .collect(joining("", "/", ""));
   }

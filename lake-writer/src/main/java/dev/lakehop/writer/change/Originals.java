@@ -21,7 +21,7 @@ public final class Originals implements AutoCloseable {
   private final Map<Integer, PartitionScan> scans = new HashMap<>();
   private final Map<Integer, Long> asked = new HashMap<>();
 
-  public Originals(Kafka kafka, Topics topics, Topics.Info topic) {
+  public Originals(Kafka kafka, Topics topics, Topics.Description topic) {
     this.kafka = kafka;
     this.topic = topic.name();
     starts = topics.starts(topic);
@@ -34,11 +34,10 @@ public final class Originals implements AutoCloseable {
   public Optional<DeadLetter.Place> find(DeadLetter letter) {
     return letter
         .place()
-        .filter(
-            place ->
-                place.topic().equals(topic)
-                    && place.partition() < starts.size()
-                    && holds(place, letter.context()));
+        .filter(place ->
+            place.topic().equals(topic)
+                && place.partition() < starts.size()
+                && holds(place, letter.context()));
   }
 
   private boolean holds(DeadLetter.Place place, String timestamp) {

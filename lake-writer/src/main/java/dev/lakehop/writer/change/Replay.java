@@ -28,7 +28,7 @@ public record Replay(Batch batch, String letterTopic, String topic, List<Long> h
     LaterRecords later = new LaterRecords(plan);
     Kafka kafka = batch.lease().kafka();
     try (Topics topics = new Topics(kafka)) {
-      Topics.Info info = topics.find(topic).orElseThrow();
+      Topics.Description info = topics.find(topic).orElseThrow();
       try (Originals originals = new Originals(kafka, topics, info)) {
         PartitionScan.read(
             kafka,

@@ -140,15 +140,14 @@ public final class Design {
   private String column(String entry, String name) {
     return Evolution.find(topic.columns(), name)
         .map(StructField::name)
-        .orElseThrow(
-            () ->
-                stage.mistake(
-                    entry,
-                    "no column \"%s\" in topic \"%s\".%s"
-                        .formatted(
-                            name,
-                            stage.from().topic(),
-                            Suggestion.among(name, List.of(topic.columns().fieldNames())))));
+        .orElseThrow(() ->
+            stage.mistake(
+                entry,
+                "no column \"%s\" in topic \"%s\".%s"
+                    .formatted(
+                        name,
+                        stage.from().topic(),
+                        Suggestion.among(name, List.of(topic.columns().fieldNames())))));
   }
 
   private String orderBy(String written) {

@@ -26,10 +26,9 @@ public final class Io {
   }
 
   public static void run(Step step) {
-    get(
-        () -> {
-          step.run();
-          return true;
-        });
+    get(() -> {
+      step.run();
+      return true;
+    });
   }
 }

@@ -123,11 +123,10 @@ final class Archive {
         .write(
             actions,
             Option.empty(),
-            Option.of(
-                failure -> {
-                  throw new LakehopException(
-                      "cannot archive the commits of " + folder.location(), failure);
-                }));
+            Option.of(failure -> {
+              throw new LakehopException(
+                  "cannot archive the commits of " + folder.location(), failure);
+            }));
     LSMTimeline.latestSnapshotManifest(client, staging)
         .getFileNames()
         .forEach(name -> add(name, files));
@@ -156,13 +155,11 @@ final class Archive {
                 Collectors.groupingBy(LSMTimeline::getFileLayer, TreeMap::new, Collectors.toList()))
             .values()
             .stream()
-            .filter(
-                layer ->
-                    layer.size() >= Math.max(2, table.getConfig().getTimelineCompactionBatchSize()))
-            .filter(
-                layer ->
-                    layer.stream().mapToLong(name -> folder.size(HISTORY + name)).sum()
-                        <= LSMTimelineWriter.MAX_FILE_SIZE_IN_BYTES)
+            .filter(layer ->
+                layer.size() >= Math.max(2, table.getConfig().getTimelineCompactionBatchSize()))
+            .filter(layer ->
+                layer.stream().mapToLong(name -> folder.size(HISTORY + name)).sum()
+                    <= LSMTimelineWriter.MAX_FILE_SIZE_IN_BYTES)
             .findFirst();
     if (full.isPresent()) {
       String merged = LSMTimelineWriter.compactedFileName(full.get());

@@ -101,11 +101,10 @@ final class Cleaning {
     Duration kept = Collections.max(List.of(spared, options.retention().time()));
     String keepFrom = Collections.min(List.of(through, Clock.spell(Instant.now().minus(kept))));
     Publication publication = publisher.begin();
-    return Optional.of(
-        () -> {
-          table(keepFrom, exports.from()).ifPresent(table -> stage(table, publication));
-          return () -> publication.isEmpty() ? Optional.empty() : Optional.of(decide(publication));
-        });
+    return Optional.of(() -> {
+      table(keepFrom, exports.from()).ifPresent(table -> stage(table, publication));
+      return () -> publication.isEmpty() ? Optional.empty() : Optional.of(decide(publication));
+    });
   }
 
   private Chore decide(Publication publication) {
@@ -175,21 +174,20 @@ final class Cleaning {
   private void clean(HoodieCleanerPlan plan, Publication publication) {
     List<HoodieCleanStat> partitions = new ArrayList<>();
     plan.getFilePathsToBeDeletedPerPartition()
-        .forEach(
-            (partition, files) -> {
-              List<String> names =
-                  files.stream().map(file -> new Path(file.getFilePath()).getName()).toList();
-              names.forEach(name -> publication.remove(GroupId.path(partition, name)));
-              partitions.add(
-                  new HoodieCleanStat(
-                      HoodieCleaningPolicy.KEEP_LATEST_COMMITS,
-                      partition,
-                      names,
-                      names,
-                      List.of(),
-                      plan.getEarliestInstantToRetain().getTimestamp(),
-                      plan.getLastCompletedCommitTimestamp()));
-            });
+        .forEach((partition, files) -> {
+          List<String> names =
+              files.stream().map(file -> new Path(file.getFilePath()).getName()).toList();
+          names.forEach(name -> publication.remove(GroupId.path(partition, name)));
+          partitions.add(
+              new HoodieCleanStat(
+                  HoodieCleaningPolicy.KEEP_LATEST_COMMITS,
+                  partition,
+                  names,
+                  names,
+                  List.of(),
+                  plan.getEarliestInstantToRetain().getTimestamp(),
+                  plan.getLastCompletedCommitTimestamp()));
+        });
     timeline.addCleaning(
         publication,
         plan,

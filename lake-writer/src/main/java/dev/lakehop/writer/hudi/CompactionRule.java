@@ -48,11 +48,10 @@ final class CompactionRule {
             .map(newest -> Clock.spell(Clock.parse(newest).minus(options.oldestLog())))
             .orElse("");
     return groups.stream()
-        .filter(
-            group ->
-                group.logs().size() >= options.logsPerGroup()
-                    || group.logs().get(0).instant().compareTo(old) < 0
-                    || (matters && group.logEntries() >= logsPerRow * group.rows()))
+        .filter(group ->
+            group.logs().size() >= options.logsPerGroup()
+                || group.logs().get(0).instant().compareTo(old) < 0
+                || (matters && group.logEntries() >= logsPerRow * group.rows()))
         .toList();
   }
 }

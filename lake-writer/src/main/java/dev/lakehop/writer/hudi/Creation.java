@@ -49,9 +49,8 @@ final class Creation {
                 stored(
                     columns,
                     partitions.stream()
-                        .filter(
-                            name ->
-                                Kind.of(columns.declared().apply(name).dataType()) == Kind.STRING)))
+                        .filter(name ->
+                            Kind.of(columns.declared().apply(name).dataType()) == Kind.STRING)))
             .setKeyGeneratorType(
                 (partitions.isEmpty() ? KeyGeneratorType.NON_PARTITION : KeyGeneratorType.COMPLEX)
                     .name())
@@ -64,19 +63,18 @@ final class Creation {
     properties.setProperty(OwnCommit.ENTRY, "true");
     var storage =
         new org.apache.hudi.storage.hadoop.HoodieHadoopStorage(folder.path(""), folder.hadoop());
-    Io.run(
-        () -> {
-          HoodieTableMetaClient.createTableLayoutOnStorage(
-              storage.getConf(),
-              HadoopFSUtils.convertToStoragePath(folder.path("")),
-              properties,
-              null,
-              false);
-          HoodieTableConfig.create(
-              storage,
-              HadoopFSUtils.convertToStoragePath(folder.path(publication.folder())),
-              properties);
-        });
+    Io.run(() -> {
+      HoodieTableMetaClient.createTableLayoutOnStorage(
+          storage.getConf(),
+          HadoopFSUtils.convertToStoragePath(folder.path("")),
+          properties,
+          null,
+          false);
+      HoodieTableConfig.create(
+          storage,
+          HadoopFSUtils.convertToStoragePath(folder.path(publication.folder())),
+          properties);
+    });
     String staged = publication.folder() + "/" + HoodieTableConfig.HOODIE_PROPERTIES_FILE;
     publication.addRecord(History.PROPERTIES, folder.read(staged).getBytes(UTF_8));
   }

@@ -61,11 +61,10 @@ final class FixedOptions {
       case "hoodie.datasource.write.operation" ->
           table
               .key()
-              .filter(
-                  columns ->
-                      columns.isEmpty()
-                          ? value.matches("(?i)(bulk_)?insert")
-                          : value.equalsIgnoreCase("upsert"))
+              .filter(columns ->
+                  columns.isEmpty()
+                      ? value.matches("(?i)(bulk_)?insert")
+                      : value.equalsIgnoreCase("upsert"))
               .isPresent();
       default -> AS_IT_IS.matcher(key + "=" + value).matches();
     };

@@ -58,23 +58,21 @@ final class GivenOptions {
   private Map<String, String> take(String names, String values, String expected) {
     Map<String, String> taken = new LinkedHashMap<>(left);
     taken.keySet().removeIf(key -> !key.matches(names.replace(".", "\\.")));
-    taken.forEach(
-        (key, value) -> {
-          if (!value.matches("(?i)" + values)) {
-            throw mistake(key, "must be " + expected);
-          }
-          left.remove(key);
-        });
+    taken.forEach((key, value) -> {
+      if (!value.matches("(?i)" + values)) {
+        throw mistake(key, "must be " + expected);
+      }
+      left.remove(key);
+    });
     return taken;
   }
 
   void refuseTheRest() {
-    left.forEach(
-        (key, value) -> {
-          if (!FixedOptions.agree((Write.Hudi) stage.to(), key, value)) {
-            throw mistake(key, "is refused: " + FixedOptions.reason(key));
-          }
-        });
+    left.forEach((key, value) -> {
+      if (!FixedOptions.agree((Write.Hudi) stage.to(), key, value)) {
+        throw mistake(key, "is refused: " + FixedOptions.reason(key));
+      }
+    });
   }
 
   private InvalidPipeline mistake(String key, String cause) {

@@ -60,12 +60,11 @@ public record History(
         .getReverseOrderedInstantsByCompletionTime()
         .flatMap(instant -> metadata(table, instant).stream())
         .findFirst()
-        .map(
-            commit -> {
-              WriterCommit own = WriterCommit.of(commit).orElseThrow();
-              TableColumns columns = OwnCommit.of(commit).orElseThrow().columns();
-              return new Head(columns, own.layout(), own.position());
-            });
+        .map(commit -> {
+          WriterCommit own = WriterCommit.of(commit).orElseThrow();
+          TableColumns columns = OwnCommit.of(commit).orElseThrow().columns();
+          return new Head(columns, own.layout(), own.position());
+        });
   }
 
   /** Nothing if there is no table. A writer may be running. */
@@ -91,11 +90,10 @@ public record History(
     Saved saved =
         saved(folder)
             .latest()
-            .orElseThrow(
-                () ->
-                    new LakehopException(
-                        "the writer's records in %s are gone. Restore them, or write to a new path"
-                            .formatted(folder.path(folder.own("")))));
+            .orElseThrow(() ->
+                new LakehopException(
+                    "the writer's records in %s are gone. Restore them, or write to a new path"
+                        .formatted(folder.path(folder.own("")))));
     Formats.require(saved.format(), WriterCommit.FORMAT);
     return saved;
   }
@@ -117,11 +115,10 @@ public record History(
     Head head =
         head(table)
             .filter(found -> reachesSaved)
-            .orElseThrow(
-                () ->
-                    new LakehopException(
-                        "commits are gone from the timeline of %s. Restore the whole table"
-                            .formatted(folder.location())));
+            .orElseThrow(() ->
+                new LakehopException(
+                    "commits are gone from the timeline of %s. Restore the whole table"
+                        .formatted(folder.location())));
     return new History(
         table, head, inventory, OwnCommit.latest(table).orElseThrow().rows(), stranger);
   }

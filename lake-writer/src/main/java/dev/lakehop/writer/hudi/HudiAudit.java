@@ -82,21 +82,20 @@ public final class HudiAudit {
     return folder
         .walk(path -> !path.equals(".hoodie"))
         .filter(path -> !known.contains(path))
-        .filter(
-            path -> {
-              StoragePath file = HadoopFSUtils.convertToStoragePath(folder.path(path));
-              if (!FSUtils.isDataFile(file)) {
-                return false;
-              }
-              String instant = FSUtils.getCommitTime(file.getName());
-              return commits.containsOrBeforeTimelineStarts(instant)
-                  && history
-                      .inventory()
-                      .group(FSUtils.getFileIdFromFilePath(file))
-                      .filter(group -> path.startsWith(group.id().folder()))
-                      .filter(group -> instant.compareTo(group.base().instant()) < 0)
-                      .isEmpty();
-            })
+        .filter(path -> {
+          StoragePath file = HadoopFSUtils.convertToStoragePath(folder.path(path));
+          if (!FSUtils.isDataFile(file)) {
+            return false;
+          }
+          String instant = FSUtils.getCommitTime(file.getName());
+          return commits.containsOrBeforeTimelineStarts(instant)
+              && history
+                  .inventory()
+                  .group(FSUtils.getFileIdFromFilePath(file))
+                  .filter(group -> path.startsWith(group.id().folder()))
+                  .filter(group -> instant.compareTo(group.base().instant()) < 0)
+                  .isEmpty();
+        })
         .map("the file %s was not written by this stage"::formatted)
         .toList();
   }
@@ -108,10 +107,9 @@ public final class HudiAudit {
     return spark
         .parallelize(
             IntStream.range(0, shards).mapToObj(n -> new Shard(n, shards)).toList(), shards)
-        .map(
-            shard ->
-                rows.countKeys(
-                    shard, groups.stream().filter(g -> g.id().shard().covers(shard)).toList()))
+        .map(shard ->
+            rows.countKeys(
+                shard, groups.stream().filter(g -> g.id().shard().covers(shard)).toList()))
         .collect();
   }
 

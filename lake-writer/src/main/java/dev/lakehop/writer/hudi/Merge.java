@@ -107,18 +107,16 @@ final class Merge {
     }
     return spark
         .parallelize(shares, shares.size())
-        .flatMap(
-            share -> {
-              ParquetSchema schema = writing.schema();
-              UnsafeProjection convert =
-                  Evolution.widening(
-                      readable, writing.columns().inFiles(), TableColumns.META.size());
-              List<GroupWrite.Staged> written = new ArrayList<>();
-              for (FileGroup group : share) {
-                written.add(rewrite(writing, schema, readable, convert, group));
-              }
-              return written.iterator();
-            })
+        .flatMap(share -> {
+          ParquetSchema schema = writing.schema();
+          UnsafeProjection convert =
+              Evolution.widening(readable, writing.columns().inFiles(), TableColumns.META.size());
+          List<GroupWrite.Staged> written = new ArrayList<>();
+          for (FileGroup group : share) {
+            written.add(rewrite(writing, schema, readable, convert, group));
+          }
+          return written.iterator();
+        })
         .collect();
   }
 

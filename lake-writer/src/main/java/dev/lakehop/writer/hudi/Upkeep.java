@@ -71,11 +71,10 @@ final class Upkeep implements AutoCloseable {
     endRunning()
         .or(() -> compactions.takeOpen().map(plan -> compaction(plan, commits)))
         .or(() -> compactedLast ? cleaningIfDue(now) : Optional.empty())
-        .or(
-            () ->
-                compactions
-                    .plan(now - compactFrom >= 0 ? rule.due(pace) : List.of())
-                    .map(plan -> compaction(plan, commits)))
+        .or(() ->
+            compactions
+                .plan(now - compactFrom >= 0 ? rule.due(pace) : List.of())
+                .map(plan -> compaction(plan, commits)))
         .or(() -> cleaningIfDue(now))
         .ifPresent(this::start);
   }

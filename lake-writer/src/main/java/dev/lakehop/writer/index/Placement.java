@@ -64,11 +64,8 @@ public final class Placement {
             .filter(group -> keyed || !beganWith(enough, group))
             .min(Comparator.comparingLong(FileGroup::rows))
             .map(group -> of(group.id()))
-            .orElseGet(
-                () ->
-                    add(
-                        new GroupChange(
-                            new GroupId(prefix + changes.size(), folder, owner), true)));
+            .orElseGet(() ->
+                add(new GroupChange(new GroupId(prefix + changes.size(), folder, owner), true)));
     changes.get(place).add(rows);
     return place;
   }

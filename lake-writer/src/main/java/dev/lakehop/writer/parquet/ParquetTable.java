@@ -98,10 +98,8 @@ public final class ParquetTable implements LakeTable {
   /** Spark takes a table's columns from this file if it is there, and else from any one file. */
   private void describe(Publication publication, StructType columns) {
     ByteArrayOutputStream empty = new ByteArrayOutputStream();
-    Io.run(
-        () ->
-            new ParquetFile(PartitionFiles.schema(folder.hadoop(), columns), Map.of(), empty)
-                .finish());
+    Io.run(() ->
+        new ParquetFile(PartitionFiles.schema(folder.hadoop(), columns), Map.of(), empty).finish());
     publication.addRecord(ParquetFileWriter.PARQUET_COMMON_METADATA_FILE, empty.toByteArray());
   }
 

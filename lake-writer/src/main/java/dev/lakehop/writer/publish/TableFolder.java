@@ -78,11 +78,10 @@ public final class TableFolder {
   private Stream<String> walk(String folder, Predicate<String> wanted) {
     return Stream.of(Io.get(() -> fs.listStatus(path(folder))))
         .filter(file -> wanted.test(folder + file.getPath().getName()))
-        .flatMap(
-            file -> {
-              String relative = folder + file.getPath().getName();
-              return file.isDirectory() ? walk(relative + "/", wanted) : Stream.of(relative);
-            });
+        .flatMap(file -> {
+          String relative = folder + file.getPath().getName();
+          return file.isDirectory() ? walk(relative + "/", wanted) : Stream.of(relative);
+        });
   }
 
   /** Whether something is there that no Lakehop writer put there. */
@@ -112,21 +111,19 @@ public final class TableFolder {
   }
 
   public String read(String relative) {
-    return Io.get(
-        () -> {
-          try (InputStream in = fs.open(path(relative))) {
-            return new String(in.readAllBytes(), UTF_8);
-          }
-        });
+    return Io.get(() -> {
+      try (InputStream in = fs.open(path(relative))) {
+        return new String(in.readAllBytes(), UTF_8);
+      }
+    });
   }
 
   void write(String relative, byte[] content) {
-    Io.run(
-        () -> {
-          try (OutputStream out = fs.create(path(relative))) {
-            out.write(content);
-          }
-        });
+    Io.run(() -> {
+      try (OutputStream out = fs.create(path(relative))) {
+        out.write(content);
+      }
+    });
   }
 
   void delete(String relative) {

@@ -50,16 +50,14 @@ public enum Answer {
           sentences.forEach(line -> tally.add(true, () -> List.of(line.plain())));
       case REVENUE_BY_MINUTE ->
           revenue(data, order -> List.<Object>of(order.minute(), order.region()))
-              .forEach(
-                  (group, sum) ->
-                      tally.add(
-                          true,
-                          () -> List.of(group.get(0), group.get(1), sum.getSum(), sum.getCount())));
+              .forEach((group, sum) ->
+                  tally.add(
+                      true,
+                      () -> List.of(group.get(0), group.get(1), sum.getSum(), sum.getCount())));
       case REVENUE_BY_ORDER ->
           revenue(data, Order::id)
-              .forEach(
-                  (id, sum) ->
-                      tally.add(id % SAMPLE == 0, () -> List.of(id, sum.getSum(), sum.getCount())));
+              .forEach((id, sum) ->
+                  tally.add(id % SAMPLE == 0, () -> List.of(id, sum.getSum(), sum.getCount())));
       case WORD_COUNTS ->
           sentences
               .flatMap(line -> line.words().stream())
@@ -110,9 +108,10 @@ public enum Answer {
   /** The Spark SQL that gives the digest of a table of orders, seen as {@code orders}. */
   public static String digestQuery() {
     return """
-        SELECT count(*), sum(if(order_id %% %d = 0, crc32(concat_ws('|', order_id, customer_id, region,
-          product, order_status, quantity, bigint(amount * 100), unix_millis(update_time))), 0))
-        FROM orders"""
+    SELECT count(*), sum(if(order_id %% %d = 0, crc32(concat_ws('|', order_id, customer_id, region,
+      product, order_status, quantity, bigint(amount * 100), unix_millis(update_time))), 0))
+    FROM orders\
+    """
         .formatted(SAMPLE);
   }
 }

@@ -71,7 +71,7 @@ public final class Broker implements AutoCloseable {
       for (int round = 0; round < 100; round++) {
         producer.beginTransaction();
         for (int i = 0; i < 5000; i++) {
-          var unused = producer.send(new ProducerRecord<>(topic, Integer.toString(i), topic));
+          var _ = producer.send(new ProducerRecord<>(topic, Integer.toString(i), topic));
         }
         producer.commitTransaction();
       }

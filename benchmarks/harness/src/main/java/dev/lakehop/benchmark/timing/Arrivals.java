@@ -48,7 +48,7 @@ final class Arrivals implements AutoCloseable {
         aggregate
             ? List.of(Long.toString(order.minute()), order.region())
             : List.of(order.key(), Long.toString(order.millis()));
-    groups.computeIfAbsent(key, unused -> new Group()).sentAt.add(nanoTime);
+    groups.computeIfAbsent(key, _ -> new Group()).sentAt.add(nanoTime);
     sent++;
   }
 

@@ -23,7 +23,7 @@ public final class Sender implements AutoCloseable {
     for (long index = from; index < until; index++) {
       Item item = data.item(index);
       // A row that is lost here fails the check of whatever reads the topic.
-      var unused = producer.send(new ProducerRecord<>(topic, item.key(), item.json()));
+      var _ = producer.send(new ProducerRecord<>(topic, item.key(), item.json()));
     }
     producer.flush();
   }

@@ -65,9 +65,8 @@ public final class Stock {
             long count = (data.rows() + FILE_ROWS - 1) / FILE_ROWS;
             LongStream.range(0, count)
                 .parallel()
-                .forEach(
-                    number ->
-                        writeFile(data, format, into, number, now.minusSeconds(count - number)));
+                .forEach(number ->
+                    writeFile(data, format, into, number, now.minusSeconds(count - number)));
           }
         });
   }
@@ -95,7 +94,7 @@ public final class Stock {
     made(
         data,
         Input.TOPIC,
-        unused -> {
+        _ -> {
           broker.deleteAll(data.name()::equals);
           broker.create(data.name());
           try (Sender sender = new Sender(broker, data.name(), data)) {

@@ -16,9 +16,8 @@ class AnswerTest {
   private final List<Order> orders = new ArrayList<>(data.ordersBetween(0, data.rows()).toList());
 
   private static Digest digest(Answer answer, List<Order> topic, UnaryOperator<String> spelling) {
-    return answer.found(
-        records ->
-            topic.forEach(order -> records.accept(order.key(), spelling.apply(order.json()))));
+    return answer.found(records ->
+        topic.forEach(order -> records.accept(order.key(), spelling.apply(order.json()))));
   }
 
   @Test

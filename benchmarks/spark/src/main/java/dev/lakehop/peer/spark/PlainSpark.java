@@ -24,11 +24,10 @@ public final class PlainSpark {
   /** Takes {@code --drain} and {@code --hudi-defaults}. */
   public static void main(String[] arguments) throws StreamingQueryException, TimeoutException {
     Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, failure) -> {
-              thread.getThreadGroup().uncaughtException(thread, failure);
-              System.exit(1);
-            });
+        .setUncaughtExceptionHandler((thread, failure) -> {
+          thread.getThreadGroup().uncaughtException(thread, failure);
+          System.exit(1);
+        });
     boolean drain = List.of(arguments).contains("--drain");
     HudiOptions hudi = new HudiOptions(!List.of(arguments).contains("--hudi-defaults"), drain);
     Pipeline pipeline = PipelineFile.read(Path.of("pipeline.yaml")).pipeline();

@@ -37,10 +37,9 @@ record ChangeFiles(HudiTable table) {
     commit.written().forEach(w -> written.put(w.file().path(), w.file()));
     List<DataFile> files =
         paths.stream()
-            .map(
-                path ->
-                    written.getOrDefault(
-                        path, new DataFile(path, 0, 1 + commit.changes() / paths.size())))
+            .map(path ->
+                written.getOrDefault(
+                    path, new DataFile(path, 0, 1 + commit.changes() / paths.size())))
             .filter(file -> partitions.test(file.group().partition()))
             .toList();
     files.forEach(this::require);

@@ -73,7 +73,7 @@ public final class ChangePlan {
   /** Whether the files that {@link #changes} needs are all there. */
   public boolean canTell(Version from, List<Commit> commits, Detail detail) {
     try {
-      var unused = changes(from, commits, detail);
+      var _ = changes(from, commits, detail);
       return true;
     } catch (HistoryGone e) {
       return false;

@@ -141,18 +141,17 @@ final class CommitWalk {
                       .filter(slice -> !fresh.contains(slice.group()))
                       .toList()));
     }
-    logged.forEach(
-        (group, entries) -> {
-          Slice earlier =
-              runRewritesRows
-                  ? plan.groups().slice(group, start)
-                  : new Slice(group, List.of(), start, "");
-          String folded =
-              earlier.files().isEmpty()
-                  ? ""
-                  : plan.groups().lastChange(group, earlier.files().get(0).instant());
-          work.add(new Work.Logged(earlier, folded, entries, detail != Detail.LAST));
-        });
+    logged.forEach((group, entries) -> {
+      Slice earlier =
+          runRewritesRows
+              ? plan.groups().slice(group, start)
+              : new Slice(group, List.of(), start, "");
+      String folded =
+          earlier.files().isEmpty()
+              ? ""
+              : plan.groups().lastChange(group, earlier.files().get(0).instant());
+      work.add(new Work.Logged(earlier, folded, entries, detail != Detail.LAST));
+    });
     touched.clear();
     logged.clear();
     runRewritesRows = false;

@@ -167,30 +167,25 @@ public final class HudiChanges {
 
   private static JavaRDD<InternalRow> rows(
       JavaRDD<Change> changes, StructType read, int shown, Condition condition) {
-    return changes.mapPartitions(
-        all -> {
-          List<Expression> values = new ArrayList<>();
-          IntStream.range(0, shown)
-              .forEach(i -> values.add(new BoundReference(i + 1, read.apply(i).dataType(), true)));
-          values.add(new BoundReference(0, DataTypes.StringType, true));
-          UnsafeProjection projection = UnsafeProjection.create(Seqs.of(values));
-          BasePredicate test = condition.compile(read);
-          InternalRow upsert =
-              new GenericInternalRow(new Object[] {UTF8String.fromString("upsert")});
-          InternalRow delete =
-              new GenericInternalRow(new Object[] {UTF8String.fromString("delete")});
-          JoinedRow joined = new JoinedRow();
-          return Pass.<Change>of(all)
-              .<InternalRow>map(
-                  change -> {
-                    InternalRow row = change.after() == null ? change.before() : change.after();
-                    return row == null || !test.eval(row)
-                        ? null
-                        : projection.apply(
-                            joined.apply(change.after() == null ? delete : upsert, row));
-                  })
-              .inTask();
-        });
+    return changes.mapPartitions(all -> {
+      List<Expression> values = new ArrayList<>();
+      IntStream.range(0, shown)
+          .forEach(i -> values.add(new BoundReference(i + 1, read.apply(i).dataType(), true)));
+      values.add(new BoundReference(0, DataTypes.StringType, true));
+      UnsafeProjection projection = UnsafeProjection.create(Seqs.of(values));
+      BasePredicate test = condition.compile(read);
+      InternalRow upsert = new GenericInternalRow(new Object[] {UTF8String.fromString("upsert")});
+      InternalRow delete = new GenericInternalRow(new Object[] {UTF8String.fromString("delete")});
+      JoinedRow joined = new JoinedRow();
+      return Pass.<Change>of(all)
+          .<InternalRow>map(change -> {
+            InternalRow row = change.after() == null ? change.before() : change.after();
+            return row == null || !test.eval(row)
+                ? null
+                : projection.apply(joined.apply(change.after() == null ? delete : upsert, row));
+          })
+          .inTask();
+    });
   }
 
   private HudiChanges with(Consumer<HudiChanges> change) {

@@ -26,11 +26,10 @@ final class Pairing {
   static JavaRDD<Change> join(
       SparkSession spark, JavaRDD<Change> halves, StructType columns, Detail detail, int parts) {
     JavaRDD<InternalRow> items =
-        halves.mapPartitions(
-            all -> {
-              UnsafeProjection packed = UnsafeProjection.create(columns);
-              return Pass.<Change>of(all).map(half -> item(half, packed)).inTask();
-            });
+        halves.mapPartitions(all -> {
+          UnsafeProjection packed = UnsafeProjection.create(columns);
+          return Pass.<Change>of(all).map(half -> item(half, packed)).inTask();
+        });
     int width = columns.size();
     return ByKey.group(spark, items, parts, 0)
         .flatMap(group -> chosen(changes(group, width), detail).iterator());

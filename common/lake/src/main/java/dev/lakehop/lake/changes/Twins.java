@@ -42,12 +42,11 @@ record Twins(List<Work.Difference> compared, Supplier<List<Slice>> others) {
     BloomFilter removed =
         Tasks.deal(spark, compared, Tasks.worth(spark, most), difference -> difference.read(keys))
             .filter(change -> change.after() == null)
-            .mapPartitions(
-                changes -> {
-                  BloomFilter some = BloomFilter.create(most, MISTAKES);
-                  changes.forEachRemaining(change -> some.putBinary(change.key().getBytes()));
-                  return List.of(some).iterator();
-                })
+            .mapPartitions(changes -> {
+              BloomFilter some = BloomFilter.create(most, MISTAKES);
+              changes.forEachRemaining(change -> some.putBinary(change.key().getBytes()));
+              return List.of(some).iterator();
+            })
             .reduce(BloomFilter::mergeInPlace);
     if (removed.cardinality() == 0) {
       return Optional.empty();

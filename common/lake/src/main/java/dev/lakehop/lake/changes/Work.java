@@ -32,11 +32,10 @@ sealed interface Work extends Serializable {
     Function<InternalRow, UTF8String> keys = reader.keys();
     return reader
         .rows(slice)
-        .map(
-            row -> {
-              UTF8String key = keys.apply(row);
-              return wanted.test(key) ? new Change(key, row, row, commit) : null;
-            });
+        .map(row -> {
+          UTF8String key = keys.apply(row);
+          return wanted.test(key) ? new Change(key, row, row, commit) : null;
+        });
   }
 
   /** All the rows of a slice, as new. */
@@ -97,11 +96,10 @@ sealed interface Work extends Serializable {
           .rows(after)
           .map(written)
           .then(() -> earlier.hasUnticked() ? reader.rows(before).map(removed) : () -> null)
-          .then(
-              () ->
-                  unchanged.hasTicked()
-                      ? held(reader, after, unchanged::isTicked, commit)
-                      : () -> null);
+          .then(() ->
+              unchanged.hasTicked()
+                  ? held(reader, after, unchanged::isTicked, commit)
+                  : () -> null);
     }
   }
 
@@ -151,38 +149,31 @@ sealed interface Work extends Serializable {
         Set<UTF8String> few = new HashSet<>();
         return changes
             .peek(change -> few.add(change.key().clone()))
-            .then(
-                () ->
-                    GroupCopy.find(own, start, folded, few, logs)
-                        .map(
-                            rows ->
-                                Pass.<InternalRow>of(rows.iterator())
-                                    .map(row -> new Change(keys.apply(row), row, row, first)))
-                        .orElseGet(() -> held(reader, start, few::contains, first)));
+            .then(() ->
+                GroupCopy.find(own, start, folded, few, logs)
+                    .map(rows ->
+                        Pass.<InternalRow>of(rows.iterator())
+                            .map(row -> new Change(keys.apply(row), row, row, first)))
+                    .orElseGet(() -> held(reader, start, few::contains, first)));
       }
       Fingerprints changed = new Fingerprints();
       return changes
-          .peek(
-              change -> {
-                if (updates || change.after() == null) {
-                  changed.add(change.key());
-                }
-              })
-          .then(
-              () ->
-                  changed.hasUnticked()
-                      ? held(reader, start, changed::contains, first)
-                      : () -> null);
+          .peek(change -> {
+            if (updates || change.after() == null) {
+              changed.add(change.key());
+            }
+          })
+          .then(() ->
+              changed.hasUnticked() ? held(reader, start, changed::contains, first) : () -> null);
     }
 
     private static Pass<Change> changes(
         OwnReader.Opened file, Function<InternalRow, UTF8String> keys, int commit) {
       return file.rows()
           .map(row -> new Change(keys.apply(row), null, row, commit))
-          .then(
-              () ->
-                  Pass.<UTF8String>of(file.removed().iterator())
-                      .map(key -> new Change(key, null, null, commit)));
+          .then(() ->
+              Pass.<UTF8String>of(file.removed().iterator())
+                  .map(key -> new Change(key, null, null, commit)));
     }
   }
 }

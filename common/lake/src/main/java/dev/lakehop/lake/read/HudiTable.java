@@ -75,11 +75,10 @@ public final class HudiTable {
 
   public static HudiTable open(Location location, Configuration hadoop) {
     return find(location, hadoop)
-        .orElseThrow(
-            () ->
-                new UsageException(
-                    "there is no Hudi table at %s. Give the folder that holds \".hoodie\""
-                        .formatted(location)));
+        .orElseThrow(() ->
+            new UsageException(
+                "there is no Hudi table at %s. Give the folder that holds \".hoodie\""
+                    .formatted(location)));
   }
 
   public Location location() {

@@ -125,20 +125,16 @@ public record Layout(
     StructField[] fields = all().fields();
     return DataTypes.createStructType(
         names.stream()
-            .map(
-                name ->
-                    Stream.concat(
-                            Stream.of(fields).filter(field -> field.name().equals(name)),
-                            Stream.of(fields).filter(field -> field.name().equalsIgnoreCase(name)))
-                        .findFirst()
-                        .orElseThrow(
-                            () ->
-                                new IllegalArgumentException(
-                                    "the table has no column \"%s\".%s"
-                                        .formatted(
-                                            name,
-                                            Suggestion.among(
-                                                name, List.of(columns.fieldNames()))))))
+            .map(name ->
+                Stream.concat(
+                        Stream.of(fields).filter(field -> field.name().equals(name)),
+                        Stream.of(fields).filter(field -> field.name().equalsIgnoreCase(name)))
+                    .findFirst()
+                    .orElseThrow(() ->
+                        new IllegalArgumentException(
+                            "the table has no column \"%s\".%s"
+                                .formatted(
+                                    name, Suggestion.among(name, List.of(columns.fieldNames()))))))
             .distinct()
             .toList());
   }

@@ -68,11 +68,10 @@ public final class OwnReader implements RowReader {
         new StructType(
             Stream.concat(
                     Stream.of(columns.fieldNames())
-                        .map(
-                            name ->
-                                all.declared().getFieldIndex(name).isDefined()
-                                    ? all.storedName(name)
-                                    : name),
+                        .map(name ->
+                            all.declared().getFieldIndex(name).isDefined()
+                                ? all.storedName(name)
+                                : name),
                     Stream.of(HoodieRecord.RECORD_KEY_METADATA_FIELD))
                 .map(inFiles::apply)
                 .toArray(StructField[]::new));
@@ -128,15 +127,13 @@ public final class OwnReader implements RowReader {
                 moved.addAll(opened.moved());
                 return opened
                     .rows()
-                    .map(
-                        row -> {
-                          UTF8String key = row.getUTF8String(keyAt);
-                          return isLast.test(key) ? outcome.of(key, row) : null;
-                        })
-                    .then(
-                        () ->
-                            Pass.<UTF8String>of(opened.deleted().iterator())
-                                .map(key -> isLast.test(key) ? outcome.of(key, null) : null));
+                    .map(row -> {
+                      UTF8String key = row.getUTF8String(keyAt);
+                      return isLast.test(key) ? outcome.of(key, row) : null;
+                    })
+                    .then(() ->
+                        Pass.<UTF8String>of(opened.deleted().iterator())
+                            .map(key -> isLast.test(key) ? outcome.of(key, null) : null));
               });
         });
   }

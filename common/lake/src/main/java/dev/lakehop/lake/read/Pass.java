@@ -95,11 +95,10 @@ public interface Pass<T> extends AutoCloseable {
   }
 
   default Pass<T> peek(Consumer<T> action) {
-    return map(
-        thing -> {
-          action.accept(thing);
-          return thing;
-        });
+    return map(thing -> {
+      action.accept(thing);
+      return thing;
+    });
   }
 
   default void drain(Consumer<T> action) {

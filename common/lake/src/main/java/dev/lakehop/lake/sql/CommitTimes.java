@@ -63,11 +63,10 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     Metadata zone = new MetadataBuilder().putString(ZONE, clock.zone().getId()).build();
     return DataTypes.createStructType(
         Stream.of(columns.fields())
-            .map(
-                f ->
-                    f.name().equals(COLUMN)
-                        ? new StructField(f.name(), f.dataType(), f.nullable(), zone)
-                        : f)
+            .map(f ->
+                f.name().equals(COLUMN)
+                    ? new StructField(f.name(), f.dataType(), f.nullable(), zone)
+                    : f)
             .toList());
   }
 
@@ -87,11 +86,10 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     List<Object> parts = Seqs.list(plan.productIterator().toSeq());
     List<Object> respelled =
         parts.stream()
-            .map(
-                part ->
-                    part instanceof LogicalPlan query && query.resolved()
-                        ? respell(spark, query)
-                        : part)
+            .map(part ->
+                part instanceof LogicalPlan query && query.resolved()
+                    ? respell(spark, query)
+                    : part)
             .toList();
     return respelled.equals(parts) ? plan : plan.makeCopy(respelled.toArray());
   }

@@ -82,13 +82,10 @@ final class HudiView {
   static Dataset<Row> snapshot(SparkSession spark, HudiTable table, Version version) {
     return table
         .layout()
-        .map(
-            layout ->
-                spark.baseRelationToDataFrame(new TableRelation(spark, table, layout, version)))
-        .orElseThrow(
-            () ->
-                new UsageException(
-                    "the table at %s has no columns yet".formatted(table.location())));
+        .map(layout ->
+            spark.baseRelationToDataFrame(new TableRelation(spark, table, layout, version)))
+        .orElseThrow(() ->
+            new UsageException("the table at %s has no columns yet".formatted(table.location())));
   }
 
   Dataset<Row> rows() {

@@ -70,14 +70,13 @@ public final class LakeSql {
     if (script.toLowerCase(Locale.ROOT).contains("hudi")) {
       QuietSizing.start();
     }
-    return spark.withActive(
-        () -> {
-          Dataset<Row> last = spark.emptyDataFrame();
-          for (String statement : statements) {
-            last = checked(() -> execute(statement));
-          }
-          return last;
-        });
+    return spark.withActive(() -> {
+      Dataset<Row> last = spark.emptyDataFrame();
+      for (String statement : statements) {
+        last = checked(() -> execute(statement));
+      }
+      return last;
+    });
   }
 
   private Dataset<Row> execute(String statement) throws AnalysisException {

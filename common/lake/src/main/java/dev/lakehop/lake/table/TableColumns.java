@@ -71,11 +71,9 @@ public record TableColumns(StructType declared, StructType stored, List<String> 
   /** Selects the declared columns from rows that have the stored ones. */
   public List<Column> asDeclared() {
     return Stream.of(declared.fields())
-        .map(
-            field ->
-                new Column(
-                        convert(functions.col(storedName(field.name())).expr(), field.dataType()))
-                    .as(field.name()))
+        .map(field ->
+            new Column(convert(functions.col(storedName(field.name())).expr(), field.dataType()))
+                .as(field.name()))
         .toList();
   }
 

@@ -45,11 +45,10 @@ public final class FileGroups {
         written.computeIfAbsent(one.file().group(), group -> new ArrayList<>()).add(one);
         fullest = one.file().rows() > fullest.rows() ? one.file() : fullest;
       }
-      written.forEach(
-          (group, files) ->
-              entries
-                  .computeIfAbsent(group, key -> new ArrayList<>())
-                  .add(new GroupHistory.Entry(commit, files, replaced.contains(group))));
+      written.forEach((group, files) ->
+          entries
+              .computeIfAbsent(group, key -> new ArrayList<>())
+              .add(new GroupHistory.Entry(commit, files, replaced.contains(group))));
     }
     rowBytes = Math.max(1, fullest.bytes() / fullest.rows());
   }
@@ -108,11 +107,10 @@ public final class FileGroups {
   private void walk(String folder, Predicate<String> partitions, Set<FileGroup> groups) {
     List<StoragePathInfo> found = list(folder);
     if (found.stream()
-        .anyMatch(
-            e ->
-                e.getPath()
-                    .getName()
-                    .startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX))) {
+        .anyMatch(e ->
+            e.getPath()
+                .getName()
+                .startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX))) {
       if (partitions.test(folder)) {
         groups.addAll(listings.computeIfAbsent(folder, f -> byGroup(f, found)).keySet());
       }
@@ -134,12 +132,11 @@ public final class FileGroups {
     return found.stream()
         .filter(entry -> entry.isFile() && FSUtils.isDataFile(entry.getPath()))
         .filter(entry -> !entry.getPath().getName().endsWith(HoodieCDCUtils.CDC_LOGFILE_SUFFIX))
-        .map(
-            entry ->
-                new DataFile(
-                    below(folder, entry.getPath().getName()),
-                    entry.getLength(),
-                    entry.getLength() / rowBytes))
+        .map(entry ->
+            new DataFile(
+                below(folder, entry.getPath().getName()),
+                entry.getLength(),
+                entry.getLength() / rowBytes))
         .collect(Collectors.groupingBy(DataFile::group));
   }
 

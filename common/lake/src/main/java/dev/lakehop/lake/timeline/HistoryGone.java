@@ -20,10 +20,9 @@ public final class HistoryGone extends LakehopException {
   /** Whether the failure comes of a file or a table that is not there. */
   public static boolean explains(Throwable failure) {
     return ExceptionUtils.getThrowableList(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof FileNotFoundException
-                    || cause instanceof NoSuchFileException
-                    || cause instanceof TableNotFoundException);
+        .anyMatch(cause ->
+            cause instanceof FileNotFoundException
+                || cause instanceof NoSuchFileException
+                || cause instanceof TableNotFoundException);
   }
 }

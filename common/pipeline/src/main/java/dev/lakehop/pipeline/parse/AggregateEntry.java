@@ -32,11 +32,8 @@ final class AggregateEntry {
   }
 
   private static Optional<Aggregate.Query> query(Value value) {
-    return value.as(
-        text ->
-            value.key().equals("sql")
-                ? new Aggregate.Sql(text)
-                : new Aggregate.TransformClass(text));
+    return value.as(text ->
+        value.key().equals("sql") ? new Aggregate.Sql(text) : new Aggregate.TransformClass(text));
   }
 
   private static Optional<Aggregate.Watermark> watermark(Block block) {

@@ -36,16 +36,15 @@ final class Block {
     whole
         .child(entry.getKeyNode(), entry.getKeyNode(), written)
         .text()
-        .ifPresent(
-            key -> {
-              Value value = whole.child(entry.getValueNode(), entry.getKeyNode(), key);
-              Value earlier = entries.putIfAbsent(key, value);
-              if (earlier != null) {
-                value.complain(
-                    "\"%s\" is there twice; the first is at line %d"
-                        .formatted(key, earlier.line().number()));
-              }
-            });
+        .ifPresent(key -> {
+          Value value = whole.child(entry.getValueNode(), entry.getKeyNode(), key);
+          Value earlier = entries.putIfAbsent(key, value);
+          if (earlier != null) {
+            value.complain(
+                "\"%s\" is there twice; the first is at line %d"
+                    .formatted(key, earlier.line().number()));
+          }
+        });
   }
 
   Collection<Value> entries() {

@@ -29,11 +29,9 @@ final class ExportEntry {
           Since since = StageEntry.since(from);
           return from.required("hudi")
               .flatMap(Value::location)
-              .flatMap(
-                  table ->
-                      output.map(
-                          to ->
-                              new Export(settings, table, since, format, key, columns, where, to)));
+              .flatMap(table ->
+                  output.map(
+                      to -> new Export(settings, table, since, format, key, columns, where, to)));
         });
   }
 }

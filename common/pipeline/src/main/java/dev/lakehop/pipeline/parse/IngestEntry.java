@@ -139,7 +139,7 @@ final class IngestEntry {
   }
 
   private static String timePattern(String pattern) {
-    DateTimeFormatter unused = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
+    DateTimeFormatter _ = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
     return pattern;
   }
 }

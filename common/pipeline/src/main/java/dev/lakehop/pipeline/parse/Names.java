@@ -26,7 +26,7 @@ final class Names {
   /** Checks the key of an entry. */
   static void check(Value entry, UnaryOperator<String> rule) {
     try {
-      String unused = rule.apply(entry.key());
+      String _ = rule.apply(entry.key());
     } catch (IllegalArgumentException e) {
       entry.complain(String.valueOf(e.getMessage()));
     }

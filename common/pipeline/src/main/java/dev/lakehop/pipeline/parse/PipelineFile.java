@@ -91,11 +91,10 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
         .optional("kafka")
         .filter(Value::isBlock)
         .filter(value -> value.block().optional("bootstrap.servers").isEmpty())
-        .ifPresent(
-            value ->
-                value.complain(
-                    "kafka: \"bootstrap.servers\" is missing. For the embedded broker, leave the"
-                        + " whole block out"));
+        .ifPresent(value ->
+            value.complain(
+                "kafka: \"bootstrap.servers\" is missing. For the embedded broker, leave the"
+                    + " whole block out"));
     return properties;
   }
 
@@ -116,18 +115,17 @@ public record PipelineFile(Pipeline partial, List<Problem> problems) {
     kinds.put("export", ExportEntry::read);
     Set<String> names = new HashSet<>();
     List<Stage> stages = new ArrayList<>();
-    kinds.forEach(
-        (kind, reader) -> {
-          for (Value entry : root.entriesOf(kind)) {
-            Names.check(entry, Names::plain);
-            if (!names.add(entry.key())) {
-              entry.complain("two stages are named \"%s\"".formatted(entry.key()));
-            }
-            Block block = entry.ownedBy(kind + " \"" + entry.key() + "\"").block();
-            reader.apply(StageEntry.settings(entry, block), block).ifPresent(stages::add);
-            block.refuseOtherKeys();
-          }
-        });
+    kinds.forEach((kind, reader) -> {
+      for (Value entry : root.entriesOf(kind)) {
+        Names.check(entry, Names::plain);
+        if (!names.add(entry.key())) {
+          entry.complain("two stages are named \"%s\"".formatted(entry.key()));
+        }
+        Block block = entry.ownedBy(kind + " \"" + entry.key() + "\"").block();
+        reader.apply(StageEntry.settings(entry, block), block).ifPresent(stages::add);
+        block.refuseOtherKeys();
+      }
+    });
     return List.copyOf(stages);
   }
 }

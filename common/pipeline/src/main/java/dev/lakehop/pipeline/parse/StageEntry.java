@@ -88,20 +88,18 @@ final class StageEntry {
   static Optional<Output> output(Block stage, boolean aggregate) {
     return stage
         .required("to")
-        .flatMap(
-            to ->
-                to.isBlock()
-                    ? whole(to, block -> keyedOutput(block, aggregate))
-                    : to.as(word -> namedOutput(word, aggregate)));
+        .flatMap(to ->
+            to.isBlock()
+                ? whole(to, block -> keyedOutput(block, aggregate))
+                : to.as(word -> namedOutput(word, aggregate)));
   }
 
   private static Optional<Output> keyedOutput(Block to, boolean aggregate) {
     return (aggregate ? to.oneOf("topic", "foreach") : to.required("topic"))
-        .flatMap(
-            value ->
-                value.key().equals("topic")
-                    ? value.as(Names::topic).map(Output.ToTopic::new)
-                    : value.text().map(Output.ToForeach::new));
+        .flatMap(value ->
+            value.key().equals("topic")
+                ? value.as(Names::topic).map(Output.ToTopic::new)
+                : value.text().map(Output.ToForeach::new));
   }
 
   private static Output namedOutput(String word, boolean aggregate) {

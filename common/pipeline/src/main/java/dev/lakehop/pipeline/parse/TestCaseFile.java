@@ -61,11 +61,10 @@ public final class TestCaseFile {
   /** Text stands for its lines as they are, and a mapping for a JSON object. */
   private static List<String> lines(Value batch) {
     return batch.items().stream()
-        .flatMap(
-            item ->
-                item.node() instanceof ScalarNode text
-                    ? text.getValue().lines()
-                    : Stream.of(json(item)))
+        .flatMap(item ->
+            item.node() instanceof ScalarNode text
+                ? text.getValue().lines()
+                : Stream.of(json(item)))
         .toList();
   }
 
@@ -91,13 +90,10 @@ public final class TestCaseFile {
     }
     return ((MappingNode) value.node())
         .getValue().stream()
-            .map(
-                field ->
-                    (field.getKeyNode() instanceof ScalarNode name
-                            ? quoted(name.getValue())
-                            : "null")
-                        + ":"
-                        + json(value.child(field.getValueNode(), field.getKeyNode(), "")))
+            .map(field ->
+                (field.getKeyNode() instanceof ScalarNode name ? quoted(name.getValue()) : "null")
+                    + ":"
+                    + json(value.child(field.getValueNode(), field.getKeyNode(), "")))
             .collect(joining(",", "{", "}"));
   }
 

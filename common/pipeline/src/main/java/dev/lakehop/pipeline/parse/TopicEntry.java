@@ -67,19 +67,18 @@ final class TopicEntry {
     List<String> key = new ArrayList<>();
     for (Value item : block.optional("key").map(Value::items).orElse(List.of())) {
       item.text()
-          .ifPresent(
-              name -> {
-                Column column = columns.get(name.toLowerCase(Locale.ROOT));
-                if (column == null) {
-                  item.complain(
-                      "the key \"%s\" is not a column.%s"
-                          .formatted(name, Suggestion.among(name, names)));
-                } else if (key.contains(column.name())) {
-                  item.complain("the key names \"%s\" twice".formatted(name));
-                } else {
-                  key.add(column.name());
-                }
-              });
+          .ifPresent(name -> {
+            Column column = columns.get(name.toLowerCase(Locale.ROOT));
+            if (column == null) {
+              item.complain(
+                  "the key \"%s\" is not a column.%s"
+                      .formatted(name, Suggestion.among(name, names)));
+            } else if (key.contains(column.name())) {
+              item.complain("the key names \"%s\" twice".formatted(name));
+            } else {
+              key.add(column.name());
+            }
+          });
     }
     return List.copyOf(key);
   }

@@ -95,13 +95,12 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
   }
 
   Optional<Location> location() {
-    return as(
-        text -> {
-          if (text.isBlank()) {
-            throw new IllegalArgumentException("the path is empty");
-          }
-          return Location.of(text, reading.folder());
-        });
+    return as(text -> {
+      if (text.isBlank()) {
+        throw new IllegalArgumentException("the path is empty");
+      }
+      return Location.of(text, reading.folder());
+    });
   }
 
   Optional<Boolean> flag() {
@@ -119,16 +118,15 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
 
   /** A whole number from 1 to {@code most}. */
   Optional<Long> count(long most) {
-    return as(
-        text -> {
-          String digits = text.replace("_", "");
-          long number = digits.matches("\\d{1,18}") ? Long.parseLong(digits) : 0;
-          if (number < 1 || number > most) {
-            throw new IllegalArgumentException(
-                "\"%s\" is not a whole number from 1 to %d".formatted(text, most));
-          }
-          return number;
-        });
+    return as(text -> {
+      String digits = text.replace("_", "");
+      long number = digits.matches("\\d{1,18}") ? Long.parseLong(digits) : 0;
+      if (number < 1 || number > most) {
+        throw new IllegalArgumentException(
+            "\"%s\" is not a whole number from 1 to %d".formatted(text, most));
+      }
+      return number;
+    });
   }
 
   <E extends Enum<E>> Optional<E> choice(Class<E> type) {
@@ -137,14 +135,13 @@ record Value(Node node, Line line, String owner, String key, Reading reading) {
       choices.put(constant.name().toLowerCase(Locale.ROOT), constant);
     }
     use().choices.addAll(choices.keySet());
-    return as(
-        text -> {
-          E chosen = choices.get(text.toLowerCase(Locale.ROOT));
-          if (chosen == null) {
-            throw new IllegalArgumentException(
-                "\"%s\" is not known.%s".formatted(text, Suggestion.among(text, choices.keySet())));
-          }
-          return chosen;
-        });
+    return as(text -> {
+      E chosen = choices.get(text.toLowerCase(Locale.ROOT));
+      if (chosen == null) {
+        throw new IllegalArgumentException(
+            "\"%s\" is not known.%s".formatted(text, Suggestion.among(text, choices.keySet())));
+      }
+      return chosen;
+    });
   }
 }

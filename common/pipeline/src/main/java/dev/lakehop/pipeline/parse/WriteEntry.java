@@ -21,14 +21,12 @@ final class WriteEntry {
   private static Optional<Write.Table> table(Block to) {
     List<String> partitionBy = to.texts("partition_by");
     return to.oneOf("hudi", "parquet")
-        .flatMap(
-            kind ->
-                kind.location()
-                    .map(
-                        path ->
-                            kind.key().equals("hudi")
-                                ? hudi(path, partitionBy, to)
-                                : new Write.Parquet(path, partitionBy)));
+        .flatMap(kind ->
+            kind.location()
+                .map(path ->
+                    kind.key().equals("hudi")
+                        ? hudi(path, partitionBy, to)
+                        : new Write.Parquet(path, partitionBy)));
   }
 
   private static Write.Hudi hudi(Location path, List<String> partitionBy, Block to) {

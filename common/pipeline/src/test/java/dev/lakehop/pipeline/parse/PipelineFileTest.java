@@ -10,6 +10,7 @@ import dev.lakehop.pipeline.InvalidPipeline;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -76,7 +77,9 @@ class PipelineFileTest {
   void aFileSavedOnWindowsReadsTheSame(String encoding) throws IOException {
     Pipeline clean = read(SHOP.getBytes(UTF_8)).pipeline();
 
-    assertThat(read(("\ufeff" + SHOP.replace("\n", "\r\n")).getBytes(encoding)).pipeline())
+    assertThat(
+            read(("\ufeff" + SHOP.replace("\n", "\r\n")).getBytes(Charset.forName(encoding)))
+                .pipeline())
         .isEqualTo(clean);
   }
 

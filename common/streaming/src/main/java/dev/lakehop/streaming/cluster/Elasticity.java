@@ -90,11 +90,10 @@ public final class Elasticity {
   /** The longest lag of any stage, less the wait that the stage has asked for. */
   private Duration lag() {
     return stages.stream()
-        .flatMap(
-            stage ->
-                meters.find("lakehop.lag.seconds").tag("stage", stage.name()).gauges().stream()
-                    .map(lag -> Duration.ofMillis((long) (lag.value() * 1000)))
-                    .map(lag -> lag.minus(stage.settings().every())))
+        .flatMap(stage ->
+            meters.find("lakehop.lag.seconds").tag("stage", stage.name()).gauges().stream()
+                .map(lag -> Duration.ofMillis((long) (lag.value() * 1000)))
+                .map(lag -> lag.minus(stage.settings().every())))
         .max(Comparator.naturalOrder())
         .orElse(Duration.ZERO);
   }

@@ -248,7 +248,7 @@ final class JsonScanner {
     if (opens(named ? '{' : '[', closing)) {
       do {
         if (named) {
-          int unused = skipName();
+          int _ = skipName();
           expect(':');
         }
         skipValue(depth);
@@ -267,7 +267,7 @@ final class JsonScanner {
         found = true;
         break;
       }
-      int unused = skipName();
+      int _ = skipName();
       expect(':');
       skipValue(depth);
     } while (more('}'));

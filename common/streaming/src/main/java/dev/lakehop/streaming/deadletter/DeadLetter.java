@@ -62,9 +62,8 @@ public record DeadLetter(
   public Optional<Place> place() {
     return Optional.of(IN_TOPIC.matcher(origin))
         .filter(Matcher::matches)
-        .map(
-            in ->
-                new Place(in.group(1), Integer.parseInt(in.group(2)), Long.parseLong(in.group(3))));
+        .map(in ->
+            new Place(in.group(1), Integer.parseInt(in.group(2)), Long.parseLong(in.group(3))));
   }
 
   /** Whether the record is here whole. */

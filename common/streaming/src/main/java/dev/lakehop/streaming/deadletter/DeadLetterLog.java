@@ -85,9 +85,8 @@ public final class DeadLetterLog {
     }
     counts
         .keySet()
-        .forEach(
-            stage ->
-                Ledger.requestReplay(kafka, new StageId(pipeline.name(), stage), request.get()));
+        .forEach(stage ->
+            Ledger.requestReplay(kafka, new StageId(pipeline.name(), stage), request.get()));
     return counts;
   }
 
@@ -95,23 +94,22 @@ public final class DeadLetterLog {
       long offsets, Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
     topics
         .find(pipeline.deadLetterTopic())
-        .ifPresent(
-            topic ->
-                PartitionScan.readLast(
-                    kafka,
-                    topics,
-                    topic,
-                    offsets,
-                    record -> {
-                      if (!DeadLetter.stageOf(record).isEmpty()) {
-                        action.accept(record);
-                      }
-                    }));
+        .ifPresent(topic ->
+            PartitionScan.readLast(
+                kafka,
+                topics,
+                topic,
+                offsets,
+                record -> {
+                  if (!DeadLetter.stageOf(record).isEmpty()) {
+                    action.accept(record);
+                  }
+                }));
   }
 
   private long replayedTo(String stage) {
     LedgerState ledger = LedgerState.read(kafka, topics, new StageId(pipeline.name(), stage));
-    String now = topics.find(pipeline.deadLetterTopic()).map(Topics.Info::id).orElse("");
+    String now = topics.find(pipeline.deadLetterTopic()).map(Topics.Description::id).orElse("");
     boolean madeAnew =
         ledger.letterTopic().filter(known -> !known.topicId().equals(now)).isPresent();
     return madeAnew ? 0 : ledger.replayedTo();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.lakehop.streaming.codec.Words;
 import dev.lakehop.streaming.deadletter.BadRecord;
@@ -122,8 +123,8 @@ public final class CsvCells {
         .fieldSeparator(delimiter)
         .trimWhitespacesAroundQuotes(trimming)
         .skipEmptyLines(false)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .build(collector, feed)
         .iterator();
   }
@@ -134,7 +135,7 @@ public final class CsvCells {
     feed.at = from;
     feed.end = to;
     try {
-      boolean unused = records.next();
+      boolean _ = records.next();
     } catch (CsvParseException e) {
       throw malformed(
           "text follows a closing quote. A quote inside a quoted cell is written twice");

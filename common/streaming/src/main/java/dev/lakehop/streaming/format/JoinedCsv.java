@@ -100,7 +100,7 @@ final class JoinedCsv implements RecordReader {
 
   @Override
   public void pass(byte[] bytes, int from, int to) {
-    Verdict unused = judge(bytes, from, to);
+    Verdict _ = judge(bytes, from, to);
   }
 
   @Override
@@ -175,11 +175,9 @@ final class JoinedCsv implements RecordReader {
         ? Optional.empty()
         : lacking.stream()
             .filter(name -> seam.endsWith(name) && (numbered || !isName(seam)))
-            .map(
-                name ->
-                    Stream.concat(
-                            Stream.of(requireNonNull(section.known().get(name))), rest.stream())
-                        .toList())
+            .map(name ->
+                Stream.concat(Stream.of(requireNonNull(section.known().get(name))), rest.stream())
+                    .toList())
             .findFirst();
   }
 

@@ -23,9 +23,8 @@ final class NameSieve {
     digitsLead = names.stream().anyMatch(name -> name.matches("(?s)\\d.*"));
     List<byte[]> spellings =
         names.stream()
-            .flatMap(
-                name ->
-                    Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))
+            .flatMap(name ->
+                Stream.of(name, name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)))
             .map(name -> name.getBytes(charset))
             .toList();
     spellings.forEach(name -> endings[ending(name, 0, name.length)] = true);

@@ -2,6 +2,7 @@ package dev.lakehop.streaming.framing;
 
 import java.io.Serializable;
 import org.apache.hadoop.util.CrcUtil;
+import org.apache.hadoop.util.PureJavaCrc32C;
 
 /**
  * A stretch of a file's content, most often from its start.
@@ -18,6 +19,6 @@ public record Mark(long length, long lines, int crc) implements Serializable {
     return new Mark(
         length + next.length,
         lines + next.lines,
-        CrcUtil.compose(crc, next.crc, next.length, CrcUtil.CASTAGNOLI_POLYNOMIAL));
+        CrcUtil.compose(crc, next.crc, next.length, PureJavaCrc32C::mod));
   }
 }

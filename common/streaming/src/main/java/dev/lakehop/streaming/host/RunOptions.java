@@ -66,7 +66,7 @@ public final class RunOptions {
       throw new InvalidPipeline(problems);
     }
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    var unused =
+    var _ =
         starting.thenAccept(session -> Elasticity.start(session.sparkContext(), meters, stages));
     Kafka kafka = new Kafka(broker.get());
     try (Topics topics = new Topics(kafka)) {

@@ -74,16 +74,15 @@ public final class StageHost {
       previous =
           stage
               .ended()
-              .handle(
-                  (counts, problem) -> {
-                    if (problem == null) {
-                      report(stage.stage(), counts);
-                    } else {
-                      failure.compareAndSet(null, problem);
-                      stop();
-                    }
-                    return true;
-                  });
+              .handle((counts, problem) -> {
+                if (problem == null) {
+                  report(stage.stage(), counts);
+                } else {
+                  failure.compareAndSet(null, problem);
+                  stop();
+                }
+                return true;
+              });
       reports.add(previous);
     }
     reports.forEach(CompletableFuture::join);

@@ -46,7 +46,7 @@ public final class Watchdog implements AutoCloseable {
         .tags(host.labels())
         .register(host.around().meters());
     long tick = Math.max(10, Math.min(limit.toMillis() / 10, LONGEST_TICK.toMillis()));
-    var unused = thread.scheduleWithFixedDelay(this::look, tick, tick, TimeUnit.MILLISECONDS);
+    var _ = thread.scheduleWithFixedDelay(this::look, tick, tick, TimeUnit.MILLISECONDS);
   }
 
   /** What is wrong, a line for each stage. */

@@ -113,10 +113,8 @@ public final class Kafka implements Serializable {
     settings.put("auto.offset.reset", "none");
     settings.put("allow.auto.create.topics", false);
     settings.putAll(membership);
-    return create(
-        () ->
-            new KafkaConsumer<>(
-                settings, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
+    return create(() ->
+        new KafkaConsumer<>(settings, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
   }
 
   /** An idempotent producer, transactional if it is given an id. */
@@ -182,7 +180,7 @@ public final class Kafka implements Serializable {
     String login = properties.get("sasl.jaas.config");
     try {
       if (login != null) {
-        JaasContext unused =
+        JaasContext _ =
             JaasContext.loadClientContext(Map.of("sasl.jaas.config", new Password(login)));
       }
     } catch (IllegalArgumentException | KafkaException e) {

@@ -54,7 +54,7 @@ public final class PartitionScan implements AutoCloseable {
   public static void readAll(
       Kafka kafka,
       Topics topics,
-      Topics.Info topic,
+      Topics.Description topic,
       Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
     readLast(kafka, topics, topic, Long.MAX_VALUE, action);
   }
@@ -63,7 +63,7 @@ public final class PartitionScan implements AutoCloseable {
   public static void readLast(
       Kafka kafka,
       Topics topics,
-      Topics.Info topic,
+      Topics.Description topic,
       long offsets,
       Consumer<ConsumerRecord<ByteBuffer, ByteBuffer>> action) {
     List<Long> starts = topics.starts(topic);

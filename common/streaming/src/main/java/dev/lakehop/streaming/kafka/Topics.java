@@ -45,7 +45,7 @@ public final class Topics implements AutoCloseable {
   private final Admin admin;
 
   /** A topic as it is now. A topic made anew has another id. */
-  public record Info(String name, String id, int partitions) {}
+  public record Description(String name, String id, int partitions) {}
 
   public Topics(Kafka kafka) {
     admin = kafka.connect();
@@ -55,21 +55,22 @@ public final class Topics implements AutoCloseable {
     return admin;
   }
 
-  public Optional<Info> find(String name) {
+  public Optional<Description> find(String name) {
     try {
       TopicDescription topic =
           requireNonNull(
               Kafka.await(admin.describeTopics(List.of(name)).allTopicNames()).get(name));
-      return Optional.of(new Info(name, topic.topicId().toString(), topic.partitions().size()));
+      return Optional.of(
+          new Description(name, topic.topicId().toString(), topic.partitions().size()));
     } catch (UnknownTopicOrPartitionException e) {
       return Optional.empty();
     }
   }
 
   /** The topic, created if it is missing. One that exists is left as it is. */
-  public Info ensure(
+  public Description ensure(
       String name, int partitions, OptionalInt replicas, Map<String, String> settings) {
-    Optional<Info> existing = find(name);
+    Optional<Description> existing = find(name);
     if (existing.isPresent()) {
       return existing.get();
     }
@@ -92,9 +93,9 @@ public final class Topics implements AutoCloseable {
     return awaitVisible(name);
   }
 
-  private Info awaitVisible(String name) {
+  private Description awaitVisible(String name) {
     while (true) {
-      Optional<Info> topic = find(name);
+      Optional<Description> topic = find(name);
       if (topic.isPresent()) {
         return topic.get();
       }
@@ -116,22 +117,22 @@ public final class Topics implements AutoCloseable {
   }
 
   /** Each partition's oldest offset. */
-  public List<Long> starts(Info topic) {
+  public List<Long> starts(Description topic) {
     return offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Each partition's end for a reader of committed records. */
-  public List<Long> ends(Info topic) {
+  public List<Long> ends(Description topic) {
     return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
 
   /** Each partition's end, counting the records of open transactions. */
-  public List<Long> highWatermarks(Info topic) {
+  public List<Long> highWatermarks(Description topic) {
     return offsets(topic, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Each partition's first offset at or after a time, or else its end. */
-  public List<Long> at(Info topic, Instant time) {
+  public List<Long> at(Description topic, Instant time) {
     List<Long> ends = ends(topic);
     OffsetSpec spec = OffsetSpec.forTimestamp(Math.max(0, time.toEpochMilli()));
     List<Long> found = offsets(topic, spec, IsolationLevel.READ_COMMITTED);
@@ -140,7 +141,7 @@ public final class Topics implements AutoCloseable {
         .toList();
   }
 
-  private List<Long> offsets(Info topic, OffsetSpec spec, IsolationLevel isolation) {
+  private List<Long> offsets(Description topic, OffsetSpec spec, IsolationLevel isolation) {
     List<TopicPartition> partitions =
         IntStream.range(0, topic.partitions())
             .mapToObj(p -> new TopicPartition(topic.name(), p))

@@ -98,13 +98,12 @@ public final class KeptOpen<T extends AutoCloseable> {
   }
 
   private void closeAll(Predicate<Key> unwanted) {
-    slots.forEach(
-        (key, slot) -> {
-          if (unwanted.test(key) && slot.free.tryAcquire()) {
-            slots.remove(key);
-            slot.empty();
-            slot.free.release();
-          }
-        });
+    slots.forEach((key, slot) -> {
+      if (unwanted.test(key) && slot.free.tryAcquire()) {
+        slots.remove(key);
+        slot.empty();
+        slot.free.release();
+      }
+    });
   }
 }

@@ -39,7 +39,7 @@ public final class Ledger implements AutoCloseable {
   private final Kafka kafka;
   private final Topics topics;
   private final StageId id;
-  private final Topics.Info topic;
+  private final Topics.Description topic;
   private final PartitionScan scan;
   private final LedgerState state = new LedgerState();
   private @Nullable KafkaProducer<byte[], byte[]> producer;
@@ -92,14 +92,14 @@ public final class Ledger implements AutoCloseable {
 
   /** Stores an entry and the notes changed since the last one, all or nothing. */
   public synchronized void write(Entry entry) {
-    Entry unused = commit(() -> entry, state.notes().takeUnsaved());
+    Entry _ = commit(() -> entry, state.notes().takeUnsaved());
   }
 
   /** Stores the changed notes, if there are any, with no batch. */
   public synchronized void saveNotes() {
     Map<String, @Nullable String> changes = state.notes().takeUnsaved();
     if (!changes.isEmpty()) {
-      Entry unused = commit(() -> state.epoch().orElseThrow(), changes);
+      Entry _ = commit(() -> state.epoch().orElseThrow(), changes);
     }
   }
 
@@ -122,10 +122,9 @@ public final class Ledger implements AutoCloseable {
         KafkaProducer<byte[], byte[]> writer = producer == null ? fence() : producer;
         E written = entry.get();
         writer.beginTransaction();
-        notes.forEach(
-            (key, json) -> {
-              var unused = writer.send(Lease.record(id, Entry.NOTE + key, json));
-            });
+        notes.forEach((key, json) -> {
+          var _ = writer.send(Lease.record(id, Entry.NOTE + key, json));
+        });
         Future<RecordMetadata> sent = writer.send(Lease.record(id, written));
         writer.commitTransaction();
         state.apply(written, Kafka.await(sent).offset());

@@ -23,12 +23,12 @@ public final class LedgerTail implements AutoCloseable {
 
   /** The stage's committed notes, as they are now. */
   public Notes notes() {
-    Optional<Topics.Info> found = topics.find(id.ledgerTopic());
+    Optional<Topics.Description> found = topics.find(id.ledgerTopic());
     found.ifPresent(this::catchUp);
     return state.notes();
   }
 
-  private void catchUp(Topics.Info topic) {
+  private void catchUp(Topics.Description topic) {
     if (scan == null || !topic.id().equals(topicId)) {
       close();
       state = new LedgerState();

@@ -145,7 +145,7 @@ public final class UnitWriter implements AutoCloseable {
     try (Topics topics = new Topics(lease.kafka())) {
       open.producer.initTransactions();
       String ledger = lease.id().ledgerTopic();
-      long end = topics.highWatermarks(new Topics.Info(ledger, lease.ledger(), 1)).get(0);
+      long end = topics.highWatermarks(new Topics.Description(ledger, lease.ledger(), 1)).get(0);
       PartitionScan.read(
           lease.kafka(), new TopicPartition(ledger, 0), planOffset, end, r -> hear(r, open));
       return open;
@@ -175,7 +175,7 @@ public final class UnitWriter implements AutoCloseable {
     if (!skipping) {
       connection.producer.flush();
       Entry.Unit unit = new Entry.Unit(name, batch, spans());
-      var unused = connection.producer.send(Lease.record(lease.id(), unit));
+      var _ = connection.producer.send(Lease.record(lease.id(), unit));
       connection.producer.commitTransaction();
       connection.last = unit;
     }

@@ -25,7 +25,8 @@ record Card(Activity activity) {
         <p><span>%7$s read</span><span class='bad'>%8$s</span></p>
         <div class='plot'>%9$s</div>
         <p class='dim scale'><span>last %10$s minutes</span><span>peak %11$s/s</span>
-        </article>""",
+        </article>\
+        """,
         stage.name(),
         activity.state() == Activity.State.RUNNING ? "good" : "dim",
         activity.state().label(),

@@ -87,20 +87,17 @@ public final class StatusPage {
   private List<Html> commits(List<Activity> stages) {
     return stages.stream()
         .filter(activity -> activity.stage() instanceof Write)
-        .flatMap(
-            activity ->
-                activity.batches().stream()
-                    .map(batch -> Map.entry(batch, (Write) activity.stage())))
+        .flatMap(activity ->
+            activity.batches().stream().map(batch -> Map.entry(batch, (Write) activity.stage())))
         .sorted(Comparator.comparingLong(commit -> -commit.getKey().millis()))
         .limit(RECENT)
-        .map(
-            commit ->
-                Html.of(
-                    "<tr><td>%s<td>%s<td class='n'>%s<td class='n'>%s",
-                    time(commit.getKey().millis()),
-                    commit.getValue().to().path().lastSegment(),
-                    Html.number(commit.getKey().counts().read()),
-                    Html.number(commit.getKey().counts().written())))
+        .map(commit ->
+            Html.of(
+                "<tr><td>%s<td>%s<td class='n'>%s<td class='n'>%s",
+                time(commit.getKey().millis()),
+                commit.getValue().to().path().lastSegment(),
+                Html.number(commit.getKey().counts().read()),
+                Html.number(commit.getKey().counts().written())))
         .toList();
   }
 

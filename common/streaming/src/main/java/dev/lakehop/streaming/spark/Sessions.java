@@ -89,7 +89,7 @@ public final class Sessions {
    */
   private static void dropClusterDefaults(Configuration hadoop) {
     // Loading this class adds them, and would bring them back later.
-    var unused = new JobConf(false);
+    var _ = new JobConf(false);
     for (Map.Entry<String, String> setting : hadoop) {
       String[] sources = hadoop.getPropertySources(setting.getKey());
       if (sources != null && sources[sources.length - 1].matches("(yarn|mapred)-default\\.xml")) {
@@ -113,12 +113,11 @@ public final class Sessions {
       stage
           .settings()
           .spark()
-          .forEach(
-              (key, value) -> {
-                if (stages.size() == 1 || !key.startsWith("spark.sql.")) {
-                  settings.put(key, value);
-                }
-              });
+          .forEach((key, value) -> {
+            if (stages.size() == 1 || !key.startsWith("spark.sql.")) {
+              settings.put(key, value);
+            }
+          });
     }
     return settings;
   }
@@ -128,12 +127,11 @@ public final class Sessions {
     SparkSession session = shared.newSession();
     session.conf().set("spark.sql.shuffle.partitions", shared.sparkContext().defaultParallelism());
     settings(pipeline, List.of(stage), Map.of())
-        .forEach(
-            (key, value) -> {
-              if (session.conf().isModifiable(key)) {
-                session.conf().set(key, value);
-              }
-            });
+        .forEach((key, value) -> {
+          if (session.conf().isModifiable(key)) {
+            session.conf().set(key, value);
+          }
+        });
     // Spark's parser and expressions take ANSI mode and the time zone from the thread's session.
     SparkSession.setActiveSession(session);
     return session;
@@ -148,12 +146,11 @@ public final class Sessions {
   public static Configuration hadoop(Map<String, String> settings) {
     Configuration hadoop = new Configuration();
     for (Map<String, String> layer : List.of(DEFAULTS, settings)) {
-      layer.forEach(
-          (key, value) -> {
-            if (key.startsWith(HADOOP)) {
-              hadoop.set(key.substring(HADOOP.length()), value);
-            }
-          });
+      layer.forEach((key, value) -> {
+        if (key.startsWith(HADOOP)) {
+          hadoop.set(key.substring(HADOOP.length()), value);
+        }
+      });
     }
     return hadoop;
   }

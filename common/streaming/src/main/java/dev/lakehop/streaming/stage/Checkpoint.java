@@ -39,13 +39,12 @@ public record Checkpoint(String name, long firstBatch) {
     return context
         .notes()
         .get(NOTE, Checkpoint.class)
-        .orElseGet(
-            () -> {
-              Checkpoint fresh =
-                  new Checkpoint("checkpoint-" + UUID.randomUUID(), context.ledger().nextBatch());
-              context.notes().put(NOTE, fresh);
-              return fresh;
-            });
+        .orElseGet(() -> {
+          Checkpoint fresh =
+              new Checkpoint("checkpoint-" + UUID.randomUUID(), context.ledger().nextBatch());
+          context.notes().put(NOTE, fresh);
+          return fresh;
+        });
   }
 
   /** The folder of the stage's checkpoint, which a new stage is given now. */

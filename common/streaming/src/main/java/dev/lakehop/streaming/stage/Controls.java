@@ -50,7 +50,7 @@ public final class Controls {
   void sleep(Duration most) {
     turn();
     try {
-      boolean unused = wakes.tryAcquire(most.toNanos(), TimeUnit.NANOSECONDS);
+      boolean _ = wakes.tryAcquire(most.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     }

@@ -30,7 +30,7 @@ final class LetterTopic {
 
   /** Creates the topic if it is missing, and notes which one it is. */
   static void follow(Surroundings around, Ledger ledger) {
-    Topics.Info now = StageTopics.ensureLetters(around.pipeline(), around.topics());
+    Topics.Description now = StageTopics.ensureLetters(around.pipeline(), around.topics());
     LedgerState state = ledger.state();
     Optional<Incarnation> known = state.letterTopic();
     if (known.isEmpty()) {

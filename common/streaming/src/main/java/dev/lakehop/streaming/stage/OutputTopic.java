@@ -21,7 +21,7 @@ final class OutputTopic {
   }
 
   private int partitionsOf(String name) {
-    Topics.Info now =
+    Topics.Description now =
         context
             .around()
             .topics()

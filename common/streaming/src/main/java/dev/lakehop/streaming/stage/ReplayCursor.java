@@ -24,7 +24,7 @@ final class ReplayCursor implements Cursor {
     scan = new PartitionScan(kafka, topic, 0);
     // Users delete letters that they do not want, and that must not stop the stage.
     try (Topics topics = new Topics(kafka)) {
-      Optional<Topics.Info> found = topics.find(topic);
+      Optional<Topics.Description> found = topics.find(topic);
       scan.seek(
           Math.max(batch.plan().replayFrom(), found.map(t -> topics.starts(t).get(0)).orElse(0L)));
       end =

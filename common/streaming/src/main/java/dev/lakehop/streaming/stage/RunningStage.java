@@ -63,7 +63,7 @@ public final class RunningStage {
     }
     List<Long> signs = new ArrayList<>(List.of(controls.turns()));
     Sessions.running().ifPresent(spark -> signs.addAll(StageJobs.progress(spark, stage)));
-    return signs;
+    return List.copyOf(signs);
   }
 
   /** Asks the stage to end after the batch that it is in. */

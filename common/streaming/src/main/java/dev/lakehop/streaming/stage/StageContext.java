@@ -165,18 +165,13 @@ public final class StageContext {
   /** The same, for a caller that follows the ledgers of other stages itself. */
   public Optional<Shape> findShape(String topic, Function<Stage, Notes> notes) {
     return Shape.declared(pipeline(), topic)
-        .or(
-            () ->
-                pipeline().fillersOf(topic).stream()
-                    .flatMap(filler -> notes.apply(filler).get(SHAPE, StoredShape.class).stream())
-                    .findFirst()
-                    .map(
-                        s ->
-                            new Shape(
-                                (StructType) DataType.fromJson(s.columns()),
-                                s.key(),
-                                s.content(),
-                                true)));
+        .or(() ->
+            pipeline().fillersOf(topic).stream()
+                .flatMap(filler -> notes.apply(filler).get(SHAPE, StoredShape.class).stream())
+                .findFirst()
+                .map(s ->
+                    new Shape(
+                        (StructType) DataType.fromJson(s.columns()), s.key(), s.content(), true)));
   }
 
   /** Like {@link #findShape}, but waits for the stage that fills the topic to start. */
@@ -188,10 +183,9 @@ public final class StageContext {
   public void publish(Shape shape) {
     stage
         .outputTopic()
-        .ifPresent(
-            topic ->
-                StageTopics.ensure(
-                    pipeline(), topic, shape.content() == Shape.Content.UPDATES, around.topics()));
+        .ifPresent(topic ->
+            StageTopics.ensure(
+                pipeline(), topic, shape.content() == Shape.Content.UPDATES, around.topics()));
     notes().put(SHAPE, new StoredShape(shape.columns().json(), shape.key(), shape.content()));
   }
 

@@ -19,7 +19,7 @@ final class StageTopics {
 
   private StageTopics() {}
 
-  static Topics.Info ensureLetters(Pipeline pipeline, Topics topics) {
+  static Topics.Description ensureLetters(Pipeline pipeline, Topics topics) {
     return topics.ensure(
         pipeline.deadLetterTopic(), 1, OptionalInt.empty(), Map.of("retention.ms", "-1"));
   }

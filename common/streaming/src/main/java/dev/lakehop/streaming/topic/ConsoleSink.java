@@ -25,18 +25,17 @@ public record ConsoleSink(PrintStream out, RowEncoder.Factory encoders) implemen
   }
 
   private static JavaRDD<String> values(JavaRDD<InternalRow> rows, RowEncoder.Factory encoders) {
-    return rows.mapPartitions(
-        part -> {
-          RowEncoder encoder = encoders.open();
-          List<String> values = new ArrayList<>();
-          RowEncoder.Records out =
-              (key, value) -> {
-                if (value != null) {
-                  values.add(value.toString());
-                }
-              };
-          part.forEachRemaining(row -> encoder.encode(row, out));
-          return values.iterator();
-        });
+    return rows.mapPartitions(part -> {
+      RowEncoder encoder = encoders.open();
+      List<String> values = new ArrayList<>();
+      RowEncoder.Records out =
+          (key, value) -> {
+            if (value != null) {
+              values.add(value.toString());
+            }
+          };
+      part.forEachRemaining(row -> encoder.encode(row, out));
+      return values.iterator();
+    });
   }
 }

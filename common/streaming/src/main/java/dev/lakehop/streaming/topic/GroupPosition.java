@@ -51,7 +51,7 @@ final class GroupPosition {
     sentAt = System.nanoTime();
     CompletableFuture<Boolean> taken = new CompletableFuture<>();
     answer = taken;
-    var unused =
+    var _ =
         admin
             .alterConsumerGroupOffsets(group, request)
             .all()

@@ -72,18 +72,17 @@ final class Lanes extends Partitioner implements PartitionCoalescer {
         .rdd()
         .coalesce(units, false, Option.apply(this), null)
         .toJavaRDD()
-        .mapPartitions(
-            unit -> {
-              AtomicLong last = new AtomicLong(-1);
-              return Iterators.transform(
-                  unit,
-                  block -> {
-                    if (last.getAndSet(block._1()) >= block._1()) {
-                      throw new LakehopException(
-                          "Spark's shuffle has changed the order of a task's records. Leave its \"spark.shuffle\" settings at their defaults");
-                    }
-                    return new Block(block._2());
-                  });
-            });
+        .mapPartitions(unit -> {
+          AtomicLong last = new AtomicLong(-1);
+          return Iterators.transform(
+              unit,
+              block -> {
+                if (last.getAndSet(block._1()) >= block._1()) {
+                  throw new LakehopException(
+                      "Spark's shuffle has changed the order of a task's records. Leave its \"spark.shuffle\" settings at their defaults");
+                }
+                return new Block(block._2());
+              });
+        });
   }
 }

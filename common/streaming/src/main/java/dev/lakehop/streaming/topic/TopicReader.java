@@ -41,7 +41,7 @@ public final class TopicReader {
   private final Topics topics;
   private final TopicInput input;
   private final long mostRows;
-  private Topics.@Nullable Info topic;
+  private Topics.@Nullable Description topic;
   private @Nullable List<Long> drainTo;
   private List<Long> lastEnds = List.of();
   private long checkedAt;
@@ -83,7 +83,7 @@ public final class TopicReader {
   }
 
   private TopicPosition first() {
-    Topics.Info now = describe();
+    Topics.Description now = describe();
     Since since = input.since();
     return new TopicPosition(
         now.id(),
@@ -92,8 +92,8 @@ public final class TopicReader {
             : since instanceof Since.Latest ? topics.ends(now) : topics.starts(now));
   }
 
-  private Topics.Info describe() {
-    Topics.Info now =
+  private Topics.Description describe() {
+    Topics.Description now =
         topics
             .find(input.topic())
             .orElseThrow(() -> stop("topic \"%s\" has been deleted".formatted(input.topic())));
@@ -105,7 +105,7 @@ public final class TopicReader {
   /** The next range, if any records wait. Each partition gets its share of the batch. */
   public Optional<TopicRange> next() {
     TopicPosition position = position();
-    Topics.Info now = topic;
+    Topics.Description now = topic;
     if (now == null || System.nanoTime() - checkedAt > CHECK_EVERY_NANOS || lastEnds.isEmpty()) {
       requireWhole();
       now = requireNonNull(topic);
@@ -164,7 +164,7 @@ public final class TopicReader {
   /** What is missing between the position and the topic's oldest record. */
   public Optional<String> gap() {
     TopicPosition position = position();
-    Topics.Info now = describe();
+    Topics.Description now = describe();
     if (!now.id().equals(position.topicId())) {
       return Optional.of(
           "topic \"%s\" was deleted and made anew, and any records not yet read went with it"
@@ -189,7 +189,7 @@ public final class TopicReader {
   /** The nearest position that the topic has: past any gap, and never before what was read. */
   public TopicPosition pastGap() {
     TopicPosition position = position();
-    Topics.Info now = describe();
+    Topics.Description now = describe();
     List<Long> starts = topics.starts(now);
     if (!now.id().equals(position.topicId())) {
       return new TopicPosition(now.id(), starts);
@@ -254,9 +254,8 @@ public final class TopicReader {
     moveTo(range.end());
     return IntStream.range(0, range.from().size())
         .filter(p -> range.to().get(p) > range.from().get(p))
-        .mapToObj(
-            p ->
-                Span.read(Span.partition(input.topic(), p), range.from().get(p), range.to().get(p)))
+        .mapToObj(p ->
+            Span.read(Span.partition(input.topic(), p), range.from().get(p), range.to().get(p)))
         .toList();
   }
 
