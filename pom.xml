@@ -34,10 +34,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
-    <spark.version>3.5.10</spark.version>
-    <scala.version>2.13.8</scala.version>
-    <hudi.version>1.1.1</hudi.version>
-    <!-- Spark 3.5 cannot use a 4.x client; this one talks to 4.x brokers. -->
+    <!-- Hudi's bundle fits one minor version of Spark. -->
+    <spark.version>4.0.5</spark.version>
+    <scala.version>2.13.18</scala.version>
+    <hudi.version>1.2.1</hudi.version>
+    <!-- Spark's Kafka source cannot use a 4.x client; this one talks to 4.x brokers. -->
     <kafka.version>3.9.2</kafka.version>
     <!-- Spark's own Hadoop cannot start on Java 25. -->
     <hadoop.version>3.5.0</hadoop.version>
@@ -127,7 +128,7 @@
       </dependency>
       <dependency>
         <groupId>org.apache.hudi</groupId>
-        <artifactId>hudi-spark3.5-bundle_2.13</artifactId>
+        <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
         <version>${hudi.version}</version>
       </dependency>
       <dependency>

@@ -24,12 +24,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.hudi</groupId>
-      <artifactId>hudi-spark3.5-bundle_2.13</artifactId>
+      <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>
-      <version>2.3.9</version>
+      <version>2.3.10</version>
       <classifier>core</classifier>
       <exclusions>
         <exclusion>

@@ -17,12 +17,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.hudi</groupId>
-      <artifactId>hudi-spark3.5-bundle_2.13</artifactId>
+      <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>
-      <version>2.3.9</version>
+      <version>2.3.10</version>
       <classifier>core</classifier>
       <exclusions>
         <exclusion>
@@ -35,7 +35,7 @@
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-serde</artifactId>
-      <version>2.3.9</version>
+      <version>2.3.10</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -46,7 +46,7 @@
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-common</artifactId>
-      <version>2.3.9</version>
+      <version>2.3.10</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -64,6 +64,13 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Hudi's key generators use it, and expect Spark's installation to have it. -->
+      <groupId>joda-time</groupId>
+      <artifactId>joda-time</artifactId>
+      <version>2.15.2</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.lakehop</groupId>

@@ -17,10 +17,9 @@
       <version>2.7</version>
     </dependency>
     <dependency>
-      <!-- The version that Spark brings. -->
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-      <version>1.10.0</version>
+      <version>1.15.0</version>
     </dependency>
   </dependencies>
 </project>

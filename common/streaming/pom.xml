@@ -50,7 +50,7 @@
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-iostreams</artifactId>
-      <version>2.20.0</version>
+      <version>2.24.3</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -7,6 +7,7 @@ import dev.lakehop.streaming.codec.Shape;
 import dev.lakehop.streaming.codec.TimeFormats;
 import dev.lakehop.streaming.deadletter.BadRecord;
 import dev.lakehop.streaming.deadletter.Reason;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.topic.RecordDecoder;
 import dev.lakehop.streaming.topic.ValueDecoder;
 import java.io.Serializable;
@@ -39,7 +40,7 @@ record SourceRows(Shape shape, ZoneId zone) implements Serializable {
   /** A stream with these columns and no rows, to build a query on. */
   Dataset<Row> placeholder(SparkSession spark) {
     JavaRDD<InternalRow> none = JavaSparkContext.fromSparkContext(spark.sparkContext()).emptyRDD();
-    return spark.internalCreateDataFrame(none.rdd(), columns(), true);
+    return Classic.streaming(spark, none, columns());
   }
 
   RecordDecoder decoder(BitSet needed) {

@@ -16,6 +16,7 @@ import dev.lakehop.pipeline.Output;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.streaming.codec.Kind;
 import dev.lakehop.streaming.codec.Shape;
+import dev.lakehop.streaming.spark.Classic;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -159,7 +160,7 @@ record StageQuery(
                     ? Plans.withColumns((LogicalRDD) marked.child(), marked.output(), spark)
                     : node);
     LogicalPlan shown = PlannedOnce.suits(slim) ? PlannedOnce.install(slim, mode(), spark) : slim;
-    return Dataset.ofRows(
+    return Classic.frame(
         spark,
         Plans.rewrite(
             shown,

@@ -70,7 +70,8 @@ sealed interface UserQuery {
           plan.treeString(false, false, Integer.MAX_VALUE, false)
               .replaceAll(
                   "#\\d+L?|(?<=\\b(rand|randn|uuid|shuffle)\\()[^)]*|\\S*(Lambda|@\\p{XDigit}+)\\S*|(?<=lambda [a-z])_\\d+",
-                  "");
+                  "")
+              .replaceAll("(?<=EventTimeWatermark )[-\\p{XDigit}]{36}, ", "");
       String constants =
           Plans.nodes(plan)
               .flatMap(node -> Seqs.list(node.expressions()).stream())

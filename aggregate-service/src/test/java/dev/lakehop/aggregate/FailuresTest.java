@@ -25,6 +25,7 @@ class FailuresTest extends AggregateCase {
   @ValueSource(
       strings = {
         "SELECT region, sum(int(status)) AS n FROM $orders GROUP BY 1",
+        "SELECT region, sum(nullif(int(status), 0)) AS n FROM $orders WHERE int(status) BETWEEN 1 AND 9 GROUP BY 1",
         "SELECT region, int(max(string(int(status) + 4))) AS n FROM $orders GROUP BY 1",
         "SELECT region, sum(int(status)) AS n FROM (SELECT DISTINCT region, status FROM $orders) GROUP BY 1",
         "SELECT region, sum(int(status)) AS n FROM $orders WHERE id = 1 OR EXISTS (SELECT 1 FROM range(4) r WHERE r.id = $orders.id) OR NOT EXISTS (SELECT 1 FROM range(4)) GROUP BY 1"
@@ -173,6 +174,7 @@ class FailuresTest extends AggregateCase {
           CREATE TEMP VIEW v AS SELECT 1 FROM nowhere; SELECT 1 | update | no table "nowhere"
           SELECT 1 | update | does not read its topic
           DROP TABLE x | update | must end with a query
+          EXECUTE IMMEDIATE 'DROP TABLE x' | update | must end with a query
           SELECT * FROM $orders | complete | Use "mode: append"
           SELECT count(DISTINCT id) FROM $orders | update | size(collect_set(x))
           SELECT count(*) FROM $orders GROUP BY region | append | group by a window

@@ -1,5 +1,6 @@
 package dev.lakehop.cli;
 
+import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -77,7 +78,10 @@ class DamageTest extends WholePipeline {
 
   private Path inCheckpoint(String name) throws IOException {
     try (Stream<Path> files = Files.walk(folder.resolve("state"))) {
-      return files.filter(file -> file.endsWith(name)).findFirst().orElseThrow();
+      return files
+          .filter(file -> file.endsWith(name))
+          .min(comparingInt(Path::getNameCount))
+          .orElseThrow();
     }
   }
 

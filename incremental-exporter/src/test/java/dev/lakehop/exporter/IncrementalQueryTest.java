@@ -91,7 +91,7 @@ class IncrementalQueryTest {
             .columns("id")
             .since(commits.get(0).completed());
 
-    assertThat(texts(damaged.where("upper(region) = 'N'").read()))
+    assertThat(texts(damaged.where("upper(region) BETWEEN 'M' AND 'O'").read()))
         .containsExactlyInAnyOrder("1,upsert", "2,delete");
     assertThatThrownBy(damaged::read)
         .isInstanceOf(HistoryGone.class)

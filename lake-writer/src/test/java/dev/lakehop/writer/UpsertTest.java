@@ -84,7 +84,7 @@ class UpsertTest extends LakeTest {
         .extracting(DeadLetter::reason)
         .containsExactlyInAnyOrder(Reason.QUERY, Reason.MISSING, Reason.TYPE);
 
-    orders("delete_when: amount < 0");
+    orders("delete_when: \"nullif(amount, 0) BETWEEN -100 AND 0\"");
     rig.replay();
     rig.crashAfterOutput("store");
     rig.drain();

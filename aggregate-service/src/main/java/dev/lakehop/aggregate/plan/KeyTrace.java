@@ -123,7 +123,10 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
             .toList();
     Optional<List<Attribute>> key = select(groups, selected, required);
     return new Traced(
-        node.copy(node.groupingExpressions(), Seqs.of(selected), node.child()), key, null, true);
+        node.copy(node.groupingExpressions(), Seqs.of(selected), node.child(), node.hint()),
+        key,
+        null,
+        true);
   }
 
   private Traced project(Project node, Traced below) {
@@ -169,7 +172,8 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
     Alias present = Plans.alias(test, Result.PRESENT);
     selected.add(present);
     return new Traced(
-        grouping.copy(grouping.groupingExpressions(), Seqs.of(selected), grouping.child()),
+        grouping.copy(
+            grouping.groupingExpressions(), Seqs.of(selected), grouping.child(), grouping.hint()),
         below.key(),
         present.toAttribute(),
         true);

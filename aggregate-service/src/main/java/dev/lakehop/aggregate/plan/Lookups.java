@@ -1,6 +1,7 @@
 package dev.lakehop.aggregate.plan;
 
 import dev.lakehop.pipeline.LakehopException;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +10,6 @@ import java.util.Locale;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -55,7 +55,7 @@ public final class Lookups {
       return part;
     }
     if (inner instanceof Exists && !inner.isCorrelated()) {
-      return new Literal(!Dataset.ofRows(spark, inner.plan()).isEmpty(), DataTypes.BooleanType);
+      return new Literal(!Classic.frame(spark, inner.plan()).isEmpty(), DataTypes.BooleanType);
     }
     if (!(inner instanceof ScalarSubquery) || inner.isCorrelated()) {
       return inner.withNewPlan(pin(inner.plan(), spark));
@@ -99,7 +99,7 @@ public final class Lookups {
   /** All rows of a plan that does not read the topic. */
   public static List<InternalRow> collect(LogicalPlan table, SparkSession spark) {
     InternalRow[] rows =
-        Dataset.ofRows(spark, table).queryExecution().executedPlan().executeTake(MOST_ROWS + 1);
+        Classic.frame(spark, table).queryExecution().executedPlan().executeTake(MOST_ROWS + 1);
     requireFew(rows.length);
     return new ArrayList<>(Arrays.asList(rows));
   }
@@ -127,7 +127,8 @@ public final class Lookups {
         LogicalRDD.apply$default$3(),
         Seqs.of(List.of()),
         false,
-        spark,
+        Option.empty(),
+        Classic.session(spark),
         Option.apply(tiny),
         Option.empty());
   }

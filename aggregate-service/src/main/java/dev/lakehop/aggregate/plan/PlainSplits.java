@@ -13,7 +13,9 @@ import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import scala.Option;
 
 /**
  * Splits at one plain character without decoding. Spark would decode the text, and encode each
@@ -30,6 +32,7 @@ public final class PlainSplits {
 
   private static Expression rewrite(Expression part) {
     if (part instanceof StringSplit split
+        && split.str().dataType().equals(DataTypes.StringType)
         && split.regex() instanceof Literal pattern
         && PLAIN.matcher(String.valueOf(pattern.value())).matches()
         && split.limit() instanceof Literal limit
@@ -43,7 +46,8 @@ public final class PlainSplits {
           Seqs.of(List.of()),
           true,
           false,
-          true);
+          true,
+          Option.empty());
     }
     return part;
   }

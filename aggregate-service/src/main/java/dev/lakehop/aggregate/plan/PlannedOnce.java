@@ -1,5 +1,6 @@
 package dev.lakehop.aggregate.plan;
 
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.List;
 import java.util.Optional;
@@ -9,10 +10,12 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -23,6 +26,7 @@ import org.apache.spark.sql.execution.streaming.WatermarkPropagator;
 import org.apache.spark.sql.streaming.OutputMode;
 import scala.Option;
 import scala.collection.immutable.Seq;
+import scala.collection.mutable.HashMap;
 
 /**
  * Plans a query once. Spark analyses and optimises it twice for each batch, which is half of a
@@ -50,7 +54,7 @@ public final class PlannedOnce extends SparkStrategy {
         new OffsetSeqMetadata(0, 0, scala.collection.immutable.Map$.MODULE$.empty());
     SparkPlan template =
         new IncrementalExecution(
-                spark,
+                Classic.session(spark),
                 plan,
                 mode,
                 "",
@@ -59,7 +63,11 @@ public final class PlannedOnce extends SparkStrategy {
                 0,
                 Option.empty(),
                 noBatch,
-                WatermarkPropagator.noop())
+                WatermarkPropagator.noop(),
+                true,
+                new HashMap<>(),
+                new HashMap<>(),
+                CommandExecutionMode.ALL())
             .sparkPlan();
     LogicalRDD source = sourceOf(plan).orElseThrow();
     spark
@@ -71,7 +79,10 @@ public final class PlannedOnce extends SparkStrategy {
         Seqs.list(plan.output()).stream()
             .map(column -> Plans.alias(new Literal(null, column.dataType()), column.name()))
             .toList();
-    return new Project(Seqs.of(columns), source);
+    // Spark fails on a watermark that it runs and has not seen in the query.
+    LogicalPlan marked =
+        Plans.nodes(plan).filter(EventTimeWatermark.class::isInstance).findFirst().orElse(source);
+    return new Project(Seqs.of(columns), marked);
   }
 
   private static Optional<LogicalRDD> sourceOf(LogicalPlan plan) {
@@ -91,7 +102,12 @@ public final class PlannedOnce extends SparkStrategy {
   private SparkPlan over(SparkPlan node, RDD<InternalRow> rows) {
     return node instanceof RDDScanExec scan && scan.rdd().id() == placeholder.id()
         ? scan.copy(
-            scan.output(), rows, scan.name(), scan.outputPartitioning(), scan.outputOrdering())
+            scan.output(),
+            rows,
+            scan.name(),
+            scan.outputPartitioning(),
+            scan.outputOrdering(),
+            scan.stream())
         : node.mapChildren(child -> over(child, rows));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lakehop.aggregate.plan;
 
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.BitSet;
 import java.util.List;
@@ -42,14 +43,16 @@ public final class Plans {
   /** The plan without the nodes that only name things. Repeats are dropped as they arrive. */
   public static LogicalPlan simplify(LogicalPlan analyzed, OutputMode mode) {
     LogicalPlan plain =
-        EliminateView.apply(EliminateSubqueryAliases.apply(new InlineCTE(true).apply(analyzed)));
+        EliminateView.apply(
+            EliminateSubqueryAliases.apply(new InlineCTE(true, false).apply(analyzed)));
     return rewrite(
         plain,
         node -> {
           if (node instanceof Distinct distinct && distinct.isStreaming()) {
             List<Attribute> columns = Seqs.list(distinct.output());
             return mode.equals(OutputMode.Complete()) && !any(plain, Plans::isGrouping)
-                ? new Aggregate(Seqs.of(columns), Seqs.of(columns), distinct.child())
+                ? new Aggregate(
+                    Seqs.of(columns), Seqs.of(columns), distinct.child(), Option.empty())
                 : new Deduplicate(distinct.output(), distinct.child());
           }
           return node;
@@ -143,7 +146,8 @@ public final class Plans {
         source.outputPartitioning(),
         source.outputOrdering(),
         true,
-        spark,
+        source.stream(),
+        Classic.session(spark),
         Option.empty(),
         Option.empty());
   }

@@ -21,7 +21,7 @@ public final class Refusal extends RuntimeException {
   /** Like {@link #explain(Exception)}, with advice if the query names what its topic lacks. */
   public static String explain(Exception failure, String topic, StructType columns) {
     if (failure instanceof AnalysisException spark) {
-      String kind = String.valueOf(spark.getErrorClass());
+      String kind = String.valueOf(spark.getCondition());
       Map<String, String> details = spark.getMessageParameters();
       if (kind.startsWith("UNRESOLVED_COLUMN")) {
         return unresolved(details, topic, columns);

@@ -3,6 +3,7 @@ package dev.lakehop.aggregate.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.lakehop.pipeline.Location;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import dev.lakehop.streaming.sql.Statements;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ExecuteImmediateQuery;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -42,7 +44,7 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
   private static final Set<String> OTHER_FORMATS = Set.of("parquet", "orc", "text");
 
   public LogicalPlan analyze(LogicalPlan rows) throws ParseException {
-    Dataset.ofRows(spark, rows).createOrReplaceTempView("`" + topic.replace('.', '_') + "`");
+    Classic.frame(spark, rows).createOrReplaceTempView("`" + topic.replace('.', '_') + "`");
     List<LogicalPlan> statements = new ArrayList<>();
     // An error's line counts from the top of the script.
     StringBuilder linesAbove = new StringBuilder();
@@ -55,7 +57,7 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
     }
     LogicalPlan query = statements.remove(statements.size() - 1);
     statements.forEach(this::prepare);
-    return Dataset.ofRows(spark, query).queryExecution().analyzed();
+    return Classic.frame(spark, query).queryExecution().analyzed();
   }
 
   private static boolean isCommand(LogicalPlan statement) {
@@ -64,6 +66,7 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
         node ->
             node instanceof Command
                 || node instanceof ParsedStatement
+                || node instanceof ExecuteImmediateQuery
                 || node instanceof CreateView);
   }
 
@@ -76,18 +79,20 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
           .createOrReplaceTempView(view.tableIdent().quotedString());
     } else if (statement instanceof CreateViewCommand view) {
       // Kept as a plan and not as text, so that it sees the paths and names as they are set here.
-      Dataset.ofRows(
+      Classic.frame(
           spark,
           view.copy(
               view.name(),
               view.userSpecifiedColumns(),
               view.comment(),
+              view.collation(),
               view.properties(),
               Option.empty(),
               view.plan(),
               false,
               true,
               view.viewType(),
+              view.viewSchemaMode(),
               false,
               view.referredTempFunctions()));
     } else {
@@ -101,7 +106,7 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
     options.putAll(given);
     options.computeIfPresent("path", (key, path) -> Location.of(path, folder).qualified());
     if (TEXT_FORMATS.contains(format.toLowerCase(Locale.ROOT))) {
-      return Dataset.ofRows(
+      return Classic.frame(
           spark, new LookupFile(format.equalsIgnoreCase("csv"), options, columns, spark).table());
     }
     return spark.read().format(format).options(options).schema(columns.orElse(null)).load();
@@ -120,7 +125,7 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
                 Seqs.list(with.cteRelations()).stream()
                     .map(cte -> new Tuple2<>(cte._1(), (SubqueryAlias) locate(cte._2())))
                     .toList();
-            return with.copy(with.child(), Seqs.of(named));
+            return with.copy(with.child(), Seqs.of(named), with.allowRecursion());
           }
           return node.mapExpressions(whole ->
               Plans.rewrite(

@@ -3,8 +3,10 @@ package dev.lakehop.aggregate.state;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.streaming.state.KeyStateEncoderSpec;
 import org.apache.spark.sql.execution.streaming.state.ReadStateStore;
 import org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider;
+import org.apache.spark.sql.execution.streaming.state.StateSchemaProvider;
 import org.apache.spark.sql.execution.streaming.state.StateStore;
 import org.apache.spark.sql.execution.streaming.state.StateStoreConf;
 import org.apache.spark.sql.execution.streaming.state.StateStoreCustomMetric;
@@ -13,6 +15,7 @@ import org.apache.spark.sql.execution.streaming.state.StateStoreProvider;
 import org.apache.spark.sql.execution.streaming.state.WrappedReadStateStore;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -32,15 +35,20 @@ public final class WarmStateStores implements StateStoreProvider {
       StateStoreId id,
       StructType keys,
       StructType values,
-      int prefixColumns,
+      KeyStateEncoderSpec keyLayout,
+      boolean columnFamilies,
       StateStoreConf settings,
-      Configuration hadoop) {
-    rocks.init(id, keys, values, prefixColumns, settings, hadoop);
+      Configuration hadoop,
+      boolean severalValues,
+      Option<StateSchemaProvider> schemas) {
+    rocks.init(
+        id, keys, values, keyLayout, columnFamilies, settings, hadoop, severalValues, schemas);
   }
 
   @Override
-  public ReadStateStore getReadStore(long version) {
-    Opened opened = new Opened(TaskContext.get().taskAttemptId(), rocks.getStore(version));
+  public ReadStateStore getReadStore(long version, Option<String> checkpoint) {
+    Opened opened =
+        new Opened(TaskContext.get().taskAttemptId(), rocks.getStore(version, checkpoint));
     unclaimed.set(opened);
     return new WrappedReadStateStore(opened.store()) {
       @Override
@@ -54,13 +62,13 @@ public final class WarmStateStores implements StateStoreProvider {
   }
 
   @Override
-  public StateStore getStore(long version) {
+  public StateStore getStore(long version, Option<String> checkpoint) {
     Opened opened = unclaimed.get();
     boolean claimed =
         opened != null
             && opened.task() == TaskContext.get().taskAttemptId()
             && unclaimed.compareAndSet(opened, null);
-    return opened != null && claimed ? opened.store() : rocks.getStore(version);
+    return opened != null && claimed ? opened.store() : rocks.getStore(version, checkpoint);
   }
 
   @Override

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lakehop.aggregate.AggregateService;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.testkit.Rig;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -44,7 +44,7 @@ class LookupFileTest {
         "CREATE TEMP VIEW r %s OPTIONS (path 'rates'%s); SELECT * FROM r".formatted(view, options);
     SparkSession spark = rig.spark().newSession();
     LogicalPlan none = spark.emptyDataFrame().queryExecution().analyzed();
-    return Dataset.ofRows(spark, new SqlScript(sql, folder, "t", spark).analyze(none))
+    return Classic.frame(spark, new SqlScript(sql, folder, "t", spark).analyze(none))
         .collectAsList();
   }
 

@@ -96,7 +96,7 @@ final class ParquetColumns {
   private static Optional<StructField> sparkField(Type column) {
     try {
       return Optional.of(
-              new ParquetToSparkSchemaConverter(false, true, true, true, true)
+              new ParquetToSparkSchemaConverter(false, true, true, true, true, false)
                   .convert(new MessageType("one", column))
                   .apply(0))
           .filter(field -> Kind.supports(field.dataType()));

@@ -184,10 +184,11 @@ public final class Design {
 
   private String computed(String sql) {
     Column value = queries.parse(PARTITION_BY, sql);
-    if (value.expr() instanceof UnresolvedAttribute column && column.nameParts().size() == 1) {
+    Expression parsed = queries.expression(value);
+    if (parsed instanceof UnresolvedAttribute column && column.nameParts().size() == 1) {
       return column(PARTITION_BY, column.nameParts().head());
     }
-    if (!(value.expr() instanceof Alias)) {
+    if (!(parsed instanceof Alias)) {
       throw stage.mistake(PARTITION_BY, "give it a name, as in \"%s AS part\"".formatted(sql));
     }
     return add(value);

@@ -1,6 +1,8 @@
 package dev.lakehop.writer.design;
 
 import dev.lakehop.pipeline.Write;
+import dev.lakehop.streaming.spark.Classic;
+import dev.lakehop.streaming.spark.Evaluable;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
@@ -12,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.functions;
@@ -31,6 +32,10 @@ final class Queries {
 
   static Column named(String column) {
     return functions.col("`" + column.replace("`", "``") + "`");
+  }
+
+  Expression expression(Column value) {
+    return Classic.session(topic.sparkSession()).expression(value);
   }
 
   /** Reads what the user wrote under a key of the stage: it must give one value for each row. */
@@ -60,8 +65,7 @@ final class Queries {
   List<Expression> bind(List<Column> columns) {
     Project plan =
         (Project)
-            ReplaceExpressions.apply(
-                topic.select(columns.toArray(Column[]::new)).queryExecution().analyzed());
+            Evaluable.of(topic.select(columns.toArray(Column[]::new)).queryExecution().analyzed());
     var input = package$.MODULE$.AttributeSeq(plan.child().output());
     return Seqs.list(plan.projectList()).stream()
         .<Expression>map(named -> BindReferences.bindReference((Expression) named, input, false))

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.api.WriteSupport;
@@ -28,7 +29,7 @@ public final class ParquetSchema {
   final ParquetProperties properties;
 
   @SuppressWarnings("deprecation") // Parquet's page store takes no other type.
-  final CodecFactory.BytesCompressor compressor;
+  final BytesInputCompressor compressor;
 
   private final Configuration settings;
   private final SQLConf sql = new SQLConf();

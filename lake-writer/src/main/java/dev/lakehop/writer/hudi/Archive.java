@@ -39,6 +39,7 @@ import org.apache.hudi.table.HoodieSparkTable;
  * write.
  */
 final class Archive {
+  private static final long MOST_MERGED_BYTES = 1000L << 20;
   private static final String HISTORY = Timeline.FOLDER + "/history/";
 
   /** A reader may be using one of the last few manifests. */
@@ -159,7 +160,7 @@ final class Archive {
                 layer.size() >= Math.max(2, table.getConfig().getTimelineCompactionBatchSize()))
             .filter(layer ->
                 layer.stream().mapToLong(name -> folder.size(HISTORY + name)).sum()
-                    <= LSMTimelineWriter.MAX_FILE_SIZE_IN_BYTES)
+                    <= MOST_MERGED_BYTES)
             .findFirst();
     if (full.isPresent()) {
       String merged = LSMTimelineWriter.compactedFileName(full.get());

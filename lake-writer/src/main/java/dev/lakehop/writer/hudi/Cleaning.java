@@ -179,14 +179,15 @@ final class Cleaning {
               files.stream().map(file -> new Path(file.getFilePath()).getName()).toList();
           names.forEach(name -> publication.remove(GroupId.path(partition, name)));
           partitions.add(
-              new HoodieCleanStat(
-                  HoodieCleaningPolicy.KEEP_LATEST_COMMITS,
-                  partition,
-                  names,
-                  names,
-                  List.of(),
-                  plan.getEarliestInstantToRetain().getTimestamp(),
-                  plan.getLastCompletedCommitTimestamp()));
+              HoodieCleanStat.builder()
+                  .withPolicy(HoodieCleaningPolicy.KEEP_LATEST_COMMITS)
+                  .withPartitionPath(partition)
+                  .withDeletePathPatterns(names)
+                  .withSuccessDeleteFiles(names)
+                  .withFailedDeleteFiles(List.of())
+                  .withEarliestCommitToRetain(plan.getEarliestInstantToRetain().getTimestamp())
+                  .withLastCompletedCommitTimestamp(plan.getLastCompletedCommitTimestamp())
+                  .build());
         });
     timeline.addCleaning(
         publication,

@@ -14,13 +14,13 @@ import dev.lakehop.writer.inventory.Tally;
 import dev.lakehop.writer.publish.Publication;
 import java.util.List;
 import java.util.Optional;
-import org.apache.avro.Schema;
-import org.apache.hudi.AvroConversionUtils;
-import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 
 /** Turns staged files into Hudi commits, and keeps the inventory in step with them. */
@@ -31,7 +31,7 @@ final class Commits {
   private final Inventory inventory;
   private final Partitions partitions;
   private final Head start;
-  private final Schema schema;
+  private final HoodieSchema schema;
   private final String schemaOfFiles;
   private TopicPosition position;
 
@@ -51,8 +51,9 @@ final class Commits {
     start = head;
     position = head.position();
     schema =
-        AvroConversionUtils.convertStructTypeToAvroSchema(head.columns().stored(), "row", "hoodie");
-    schemaOfFiles = HoodieAvroUtils.addMetadataFields(schema).toString();
+        HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
+            head.columns().stored(), "row", "hoodie");
+    schemaOfFiles = HoodieSchemaUtils.addMetadataFields(schema).toString();
   }
 
   Head head() {

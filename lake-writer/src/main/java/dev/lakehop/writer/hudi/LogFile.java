@@ -18,7 +18,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.table.log.HoodieLogFormatWriter;
-import org.apache.hudi.common.table.log.LogFileCreationCallback;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.log.block.HoodieLogBlock.HeaderMetadataType;
@@ -108,14 +107,17 @@ final class LogFile implements RowFile {
   /** Hudi's writer holds a shutdown hook until it is closed, so none outlives its block. */
   private void append(HoodieLogBlock next) throws IOException {
     try (HoodieLogFormatWriter framing =
-        new HoodieLogFormatWriter(
-            storage,
-            new HoodieLogFile(HadoopFSUtils.convertToStoragePath(path)),
-            0,
-            (short) 1,
-            Long.MAX_VALUE,
-            "",
-            new LogFileCreationCallback() {})) {
+        HoodieLogFormatWriter.builder()
+            .withStorage(storage)
+            .withParentPath(HadoopFSUtils.convertToStoragePath(path.getParent()))
+            .withLogFileId(path.getName())
+            .withFileExtension(HoodieLogFile.DELTA_EXTENSION)
+            .withInstantTime(writing.instant())
+            .withLogVersion(HoodieLogFile.LOGFILE_BASE_VERSION)
+            .withBufferSize(0)
+            .withReplication((short) 1)
+            .withSizeThreshold(Long.MAX_VALUE)
+            .build()) {
       framing.withOutputStream(new FSDataOutputStream(CloseShieldOutputStream.wrap(out), null));
       framing.appendBlocks(List.of(next));
     }

@@ -7,7 +7,7 @@ public final class ParquetCopy {
   private ParquetCopy() {}
 
   /** Takes a folder of orders as JSON lines, and the folder to write. */
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     try (SparkSession spark = Session.start(false)) {
       spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
       spark

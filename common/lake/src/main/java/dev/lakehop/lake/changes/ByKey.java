@@ -3,6 +3,7 @@ package dev.lakehop.lake.changes;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.lakehop.lake.read.Pass;
+import dev.lakehop.streaming.spark.Classic;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -60,12 +61,12 @@ public final class ByKey {
   public static JavaRDD<Group> group(
       SparkSession spark, JavaRDD<InternalRow> items, int parts, long allFrom) {
     Dataset<Row> sorted =
-        spark
-            .internalCreateDataFrame(items.rdd(), ITEM, false)
+        Classic.frame(spark, items, ITEM)
             .repartition(parts, functions.col("key"))
             .sortWithinPartitions("key", "place");
     // Planned without adaptive execution, which would start the shuffle at once.
-    return QueryExecution.prepareExecutedPlan(spark, sorted.queryExecution().optimizedPlan())
+    return QueryExecution.prepareExecutedPlan(
+            Classic.session(spark), sorted.queryExecution().optimizedPlan())
         .execute()
         .toJavaRDD()
         .mapPartitions(rows -> groups(rows, allFrom).inTask());

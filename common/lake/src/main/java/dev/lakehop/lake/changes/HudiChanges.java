@@ -9,6 +9,7 @@ import dev.lakehop.lake.timeline.HistoryGone;
 import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.TimeBound;
 import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -141,10 +142,10 @@ public final class HudiChanges {
     while (shown.getFieldIndex(operation).isDefined()) {
       operation = "_" + operation;
     }
-    return spark.internalCreateDataFrame(
-        rows(changes, reader.columns(), shown.size(), condition).rdd(),
-        shown.add(operation, DataTypes.StringType),
-        false);
+    return Classic.frame(
+        spark,
+        rows(changes, reader.columns(), shown.size(), condition),
+        shown.add(operation, DataTypes.StringType));
   }
 
   private List<Share> shares(HudiTable table, ChangePlan plan) {

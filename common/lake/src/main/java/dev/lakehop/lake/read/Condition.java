@@ -1,5 +1,6 @@
 package dev.lakehop.lake.read;
 
+import dev.lakehop.streaming.spark.Evaluable;
 import dev.lakehop.streaming.spark.Seqs;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.optimizer.ComputeCurrentTime;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
@@ -49,7 +49,7 @@ public record Condition(Expression test, boolean steady) implements Serializable
       }
       throw e;
     }
-    LogicalPlan replaced = ReplaceExpressions.apply(plan);
+    LogicalPlan replaced = Evaluable.of(plan);
     if (!(ComputeCurrentTime.apply(replaced) instanceof Filter filter)
         || SubqueryExpression.hasSubquery(filter.condition())) {
       throw new IllegalArgumentException("a condition may use only the columns of one row");

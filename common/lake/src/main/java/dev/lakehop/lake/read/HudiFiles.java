@@ -13,19 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
-import org.apache.hudi.avro.AvroSchemaUtils;
-import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.client.utils.SparkInternalSchemaConverter;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
@@ -38,7 +37,7 @@ import org.apache.hudi.io.storage.HoodieSparkParquetReader;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
-import org.apache.parquet.schema.AvroSchemaRepair;
+import org.apache.parquet.schema.HoodieSchemaRepair;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -70,7 +69,7 @@ final class HudiFiles implements Serializable {
     settings.set(SparkInternalSchemaConverter.HOODIE_VALID_COMMITS_LIST, schema.commits());
     settings.setBoolean(
         HoodieSparkParquetReader.ENABLE_LOGICAL_TIMESTAMP_REPAIR,
-        AvroSchemaRepair.hasTimestampMillisField(schema.parsed()));
+        HoodieSchemaRepair.hasTimestampMillisField(schema.parsed()));
     byRow = baseFiles(spark, client.getTableConfig(), settings, false);
     byColumn = baseFiles(spark, client.getTableConfig(), settings, true);
     hadoop = HudiTable.broadcast(spark, settings);
@@ -141,7 +140,7 @@ final class HudiFiles implements Serializable {
     QuietSizing.start();
     HoodieTableMetaClient client =
         HoodieTableMetaClient.builder().setConf(storage).setBasePath(table).build();
-    Schema all = schema.parsed();
+    HoodieSchema all = schema.parsed();
     forgetMissingOrdering(client.getTableConfig(), all);
     TypedProperties properties = TypedProperties.copy(client.getTableConfig().getProps());
     Runtime jvm = Runtime.getRuntime();
@@ -150,7 +149,7 @@ final class HudiFiles implements Serializable {
         String.valueOf(jvm.maxMemory() / MERGE_SHARE_OF_HEAP / jvm.availableProcessors()));
     Optional<DataFile> base = slice.files().stream().filter(file -> !file.isLog()).findFirst();
     try {
-      return HoodieFileGroupReader.<InternalRow>newBuilder()
+      return HoodieFileGroupReader.<InternalRow>builder()
           .withReaderContext(context(slice.version(), client.getTableConfig(), storage))
           .withHoodieTableMetaClient(client)
           .withLatestCommitTime(slice.version().newest())
@@ -165,8 +164,8 @@ final class HudiFiles implements Serializable {
                   .map(log -> new HoodieLogFile(path(log), log.bytes())))
           .withDataSchema(all)
           .withRequestedSchema(
-              HoodieAvroUtils.generateProjectionSchema(all, List.of(columns.fieldNames())))
-          .withInternalSchema(schema.internal())
+              HoodieSchemaUtils.generateProjectionSchema(all, List.of(columns.fieldNames())))
+          .withInternalSchemaOpt(schema.internal())
           .withProps(properties)
           .build()
           .getClosableIterator();
@@ -176,9 +175,9 @@ final class HudiFiles implements Serializable {
   }
 
   /** Writers of Hudi 0.x record their default, "ts", even for a table that has no such column. */
-  private static void forgetMissingOrdering(HoodieTableConfig config, Schema columns) {
+  private static void forgetMissingOrdering(HoodieTableConfig config, HoodieSchema columns) {
     if (config.getOrderingFields().stream()
-        .anyMatch(field -> AvroSchemaUtils.findNestedField(columns, field).isEmpty())) {
+        .anyMatch(field -> HoodieSchemaUtils.findNestedField(columns, field).isEmpty())) {
       config.getProps().remove(HoodieTableConfig.ORDERING_FIELDS.key());
       HoodieTableConfig.ORDERING_FIELDS.getAlternatives().forEach(config.getProps()::remove);
     }
@@ -197,6 +196,11 @@ final class HudiFiles implements Serializable {
                   @Override
                   public boolean isInRange(String instant) {
                     return version.holds(instant);
+                  }
+
+                  @Override
+                  public RangeType getRangeType() {
+                    return RangeType.EXACT_MATCH;
                   }
                 });
     return new SparkFileFormatInternalRowReaderContext(

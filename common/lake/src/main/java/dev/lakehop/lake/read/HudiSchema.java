@@ -4,15 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.Serializable;
 import java.util.Optional;
-import org.apache.avro.Schema;
 import org.apache.commons.lang3.function.Failable;
-import org.apache.hudi.AvroConversionUtils;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.internal.schema.InternalSchema;
-import org.apache.hudi.internal.schema.convert.AvroInternalSchemaConverter;
+import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.spark.sql.types.StructType;
 
@@ -28,9 +29,9 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
     TableSchemaResolver resolver = new TableSchemaResolver(table);
     boolean meta = table.getTableConfig().populateMetaFields();
     // Hudi Streamer gives the schema "null" to a commit for which its source had nothing.
-    Optional<Schema> plain =
+    Optional<HoodieSchema> plain =
         resolver
-            .getTableAvroSchemaIfPresent(meta)
+            .getTableSchemaIfPresent(meta)
             .toJavaOptional()
             .flatMap(last -> isRecord(last) ? Optional.of(last) : earlier(table, resolver, meta));
     if (plain.isEmpty()) {
@@ -44,7 +45,7 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
         evolved.isEmpty()
             ? new HudiSchema(plain.get().toString(), "", "")
             : new HudiSchema(
-                AvroInternalSchemaConverter.convert(evolved.get(), plain.get().getFullName())
+                InternalSchemaConverter.convert(evolved.get(), plain.get().getFullName())
                     .toString(),
                 SerDeHelper.toJson(evolved.get()),
                 table
@@ -55,25 +56,23 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
                     .collect(joining(","))));
   }
 
-  private static boolean isRecord(Schema schema) {
-    return schema.getType() == Schema.Type.RECORD;
+  private static boolean isRecord(HoodieSchema schema) {
+    return schema.getType() == HoodieSchemaType.RECORD;
   }
 
-  private static Optional<Schema> earlier(
+  private static Optional<HoodieSchema> earlier(
       HoodieTableMetaClient table, TableSchemaResolver resolver, boolean meta) {
     return table
         .getCommitsTimeline()
         .filterCompletedInstants()
         .getReverseOrderedInstants()
-        .map(
-            Failable.asFunction(
-                (HoodieInstant commit) -> resolver.getTableAvroSchema(commit, meta)))
+        .map(Failable.asFunction((HoodieInstant commit) -> resolver.getTableSchema(commit, meta)))
         .filter(HudiSchema::isRecord)
         .findFirst();
   }
 
-  Schema parsed() {
-    return new Schema.Parser().parse(avro);
+  HoodieSchema parsed() {
+    return HoodieSchema.parse(avro);
   }
 
   Option<InternalSchema> internal() {
@@ -81,6 +80,6 @@ record HudiSchema(String avro, String evolved, String commits) implements Serial
   }
 
   StructType columns() {
-    return AvroConversionUtils.convertAvroSchemaToStructType(parsed()).asNullable();
+    return HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(parsed()).asNullable();
   }
 }

@@ -3,6 +3,7 @@ package dev.lakehop.lake.sql;
 import dev.lakehop.lake.timeline.TimelineClock;
 import dev.lakehop.pipeline.TimeBound;
 import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.streaming.spark.Evaluable;
 import dev.lakehop.streaming.spark.Seqs;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.With;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
@@ -75,6 +77,8 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
     LogicalPlan plan =
         analyzed
             .transformWithSubqueries(PartialFunction.fromFunction(times::noteTable))
+            .transformAllExpressionsWithSubqueries(
+                PartialFunction.fromFunction(CommitTimes::spelledOut))
             .transformAllExpressionsWithSubqueries(PartialFunction.fromFunction(times::note))
             .transformAllExpressionsWithSubqueries(times);
     if (!(plan instanceof Command)
@@ -92,6 +96,13 @@ final class CommitTimes extends AbstractPartialFunction<Expression, Expression> 
                     : part)
             .toList();
     return respelled.equals(parts) ? plan : plan.makeCopy(respelled.toArray());
+  }
+
+  /** The comparisons of a BETWEEN would not show their column. */
+  private static Expression spelledOut(Expression expression) {
+    return expression instanceof With && expression.deterministic()
+        ? Evaluable.spelledOut(expression)
+        : expression;
   }
 
   private LogicalPlan noteTable(LogicalPlan node) {

@@ -5,7 +5,6 @@ import java.time.ZoneId;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -13,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -32,7 +32,7 @@ record Constants(SparkSession spark, ZoneId zone) {
     if (local instanceof Literal literal) {
       return Optional.ofNullable(literal.value()).map(value -> spell(value, literal.dataType()));
     }
-    Dataset<Row> one = spark.range(1).select(new Column(local));
+    Dataset<Row> one = spark.range(1).select(ExpressionUtils.column(local));
     DataType type = one.schema().apply(0).dataType();
     return Optional.ofNullable(one.queryExecution().executedPlan().executeCollect()[0].get(0, type))
         .map(value -> spell(value, type));

@@ -7,6 +7,7 @@ import dev.lakehop.lake.read.Layout;
 import dev.lakehop.lake.read.QuietSizing;
 import dev.lakehop.pipeline.Suggestion;
 import dev.lakehop.pipeline.UsageException;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.sql.Statements;
 import java.util.List;
 import java.util.Locale;
@@ -97,7 +98,7 @@ public final class LakeSql {
     if (parsed instanceof ShowTables || parsed instanceof ShowViews) {
       List.copyOf(offered.keySet()).forEach(this::open);
     }
-    return Dataset.ofRows(spark, CommitTimes.respell(spark, analyzed(statement)));
+    return Classic.frame(spark, CommitTimes.respell(spark, analyzed(statement)));
   }
 
   private LogicalPlan analyzed(String statement) throws AnalysisException {
@@ -107,7 +108,7 @@ public final class LakeSql {
       return spark.sessionState().executePlan(parsed, CommandExecutionMode.SKIP()).analyzed();
     } catch (Exception e) {
       if (!(e instanceof AnalysisException wrong)
-          || !"TABLE_OR_VIEW_NOT_FOUND".equals(wrong.getErrorClass())) {
+          || !"TABLE_OR_VIEW_NOT_FOUND".equals(wrong.getCondition())) {
         throw e;
       }
       String quoted = requireNonNull(wrong.getMessageParameters().get("relationName"));

@@ -48,7 +48,7 @@ public final class ParquetView {
     try {
       found = literal(spark).parquet(path).schema();
     } catch (Exception e) {
-      if (e instanceof AnalysisException noFiles && NO_FILES.contains(noFiles.getErrorClass())) {
+      if (e instanceof AnalysisException noFiles && NO_FILES.contains(noFiles.getCondition())) {
         return Optional.empty();
       }
       throw e;

@@ -43,7 +43,7 @@ public final class ParquetRows extends AbstractIterator<InternalRow> implements 
   private static final int ROWS_AT_ONCE = 1024;
 
   private static final ParquetToSparkSchemaConverter TYPES =
-      new ParquetToSparkSchemaConverter(false, true, true, true, false);
+      new ParquetToSparkSchemaConverter(false, true, true, true, false, false);
 
   private final JobConf settings;
   private final Iterator<Path> parts;

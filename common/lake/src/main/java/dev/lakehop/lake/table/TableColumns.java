@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.classic.ExpressionUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -72,7 +73,8 @@ public record TableColumns(StructType declared, StructType stored, List<String> 
   public List<Column> asDeclared() {
     return Stream.of(declared.fields())
         .map(field ->
-            new Column(convert(functions.col(storedName(field.name())).expr(), field.dataType()))
+            ExpressionUtils.column(
+                    convert(UnresolvedAttribute.quoted(storedName(field.name())), field.dataType()))
                 .as(field.name()))
         .toList();
   }

@@ -64,6 +64,6 @@ public record Services(List<Service<?>> all) {
   }
 
   private static Supplier<SparkSession> lazily(Pipeline pipeline, Map<String, String> settings) {
-    return Suppliers.memoize(() -> Sessions.start(pipeline.name(), settings))::get;
+    return Suppliers.memoize(() -> Sessions.start(pipeline.name(), settings));
   }
 }

@@ -37,6 +37,8 @@ public final class Sessions {
           Map.entry("spark.buffer.pageSize", "2m"),
           Map.entry("spark.sql.ui.explainMode", "simple"),
           Map.entry("spark.sql.ansi.enabled", "true"),
+          // Each session would get a class loader of its own, and compile its code anew.
+          Map.entry("spark.sql.artifact.isolation.enabled", "false"),
           // Spark would replace ${...} in a column's name or a string, from the environment too.
           Map.entry("spark.sql.variable.substitute", "false"),
           Map.entry("spark.sql.streaming.noDataMicroBatches.enabled", "false"),

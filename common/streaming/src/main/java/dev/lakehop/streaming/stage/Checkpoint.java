@@ -24,7 +24,7 @@ public record Checkpoint(String name, long firstBatch) {
           "StreamMetadata$.read",
           "HDFSMetadataLog.applyFnToBatchByStream",
           "OffsetSeq.toStreamProgress",
-          "state.StateSchemaCompatibilityChecker.readSchemaFile",
+          "state.StateSchemaCompatibilityChecker.readSchemaFiles",
           "state.RocksDB.load");
 
   static boolean wasBeingRead(Throwable failure) {

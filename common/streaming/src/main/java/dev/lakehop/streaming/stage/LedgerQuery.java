@@ -2,6 +2,7 @@ package dev.lakehop.streaming.stage;
 
 import dev.lakehop.pipeline.LakehopException;
 import dev.lakehop.streaming.ledger.Ledger;
+import dev.lakehop.streaming.spark.Classic;
 import dev.lakehop.streaming.spark.Seqs;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -57,7 +58,7 @@ final class LedgerQuery<R>
   StreamingQuery start() throws TimeoutException {
     SparkSession spark = context.spark();
     Dataset<Row> input =
-        Dataset.ofRows(
+        Classic.frame(
             spark,
             new StreamingExecutionRelation(
                 this,
@@ -66,13 +67,14 @@ final class LedgerQuery<R>
                 spark));
     org.apache.spark.sql.execution.streaming.Sink sink = (sparkBatch, result) -> write(result);
     // Without state, the ledger says all: each start gets a new, temporary checkpoint.
-    return spark
+    return Classic.session(spark)
         .streams()
         .startQuery(
             Option.empty(),
             Option.apply(
                 checkpoint.map(kept -> Checkpoint.folder(context).qualified()).orElse(null)),
-            flow.query().map(query -> query.transform().apply(input)).orElse(input),
+            Classic.dataset(
+                flow.query().map(query -> query.transform().apply(input)).orElse(input)),
             scala.collection.immutable.Map$.MODULE$.empty(),
             sink,
             flow.query().map(Flow.Query::mode).orElse(OutputMode.Append()),
@@ -123,7 +125,7 @@ final class LedgerQuery<R>
         run == null || flow.query().isEmpty()
             ? JavaSparkContext.fromSparkContext(spark.sparkContext()).emptyRDD()
             : run.input();
-    return spark.internalCreateDataFrame(rows.rdd(), schema(), true);
+    return Classic.streaming(spark, rows, schema());
   }
 
   private void write(Dataset<Row> result) {
