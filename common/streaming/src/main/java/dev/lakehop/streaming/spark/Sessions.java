@@ -47,6 +47,8 @@ public final class Sessions {
           Map.entry(
               "spark.sql.streaming.checkpointFileManagerClass",
               "org.apache.spark.sql.execution.streaming.FileSystemBasedCheckpointFileManager"),
+          // The default reader of S3 caches objects on the heap, and most are read only once.
+          Map.entry(HADOOP + "fs.s3a.input.stream.type", "classic"),
           Map.entry(HADOOP + "fs.file.impl", LocalFiles.class.getName()));
   private static final Map<String, String> IN_ONE_JVM =
       Map.of(
