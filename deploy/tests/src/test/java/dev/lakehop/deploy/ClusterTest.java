@@ -48,7 +48,7 @@ class ClusterTest {
   @Test
   void eachServiceGivesTheResultsOfOneJvmThoughAnExecutorIsKilledInMidBatch() {
     String orders = Shop.orders(60_000);
-    try (Shop shop = shop(10_000, Map.of("spark.cores.max", "2"))) {
+    try (Shop shop = shop(2500, Map.of("spark.cores.max", "2"))) {
       shop.rig.write("inbox/orders.json", orders);
       for (Map.Entry<String, String> stage : Shop.STAGES) {
         machine.until("the last stage's executors to go", () -> cluster.executors().isEmpty());

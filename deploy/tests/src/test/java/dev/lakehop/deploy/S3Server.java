@@ -1,5 +1,7 @@
 package dev.lakehop.deploy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -84,8 +86,9 @@ final class S3Server {
     client.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString(text));
   }
 
+  /** The object's bytes, one to a character. */
   String get(String key) {
-    return client.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asUtf8String();
+    return client.getObjectAsBytes(request -> request.bucket(BUCKET).key(key)).asString(ISO_8859_1);
   }
 
   List<String> keys() {

@@ -29,7 +29,7 @@ class S3Test {
     try (Machine machine = new Machine(folder)) {
       S3Server s3 = new S3Server(machine);
       s3.put("inbox/orders.json", orders);
-      try (Shop shop = new Shop(folder, "s3a://" + S3Server.BUCKET, 5000, s3.sparkSettings())) {
+      try (Shop shop = new Shop(folder, "s3a://" + S3Server.BUCKET, 1500, s3.sparkSettings())) {
         for (Map.Entry<String, String> stage : Shop.STAGES) {
           String service = stage.getValue();
           List<String> drain =

@@ -13,7 +13,7 @@ final class OwnJars {
   private static final Pattern NOT_SENT =
       Pattern.compile(
           "(spark|scala|hadoop-client|rocksdbjni|leveldbjni|netty|jackson|json4s|jersey|jakarta|hk2"
-              + "|parquet|orc|arrow|avro|chill|kryo|curator|zookeeper|metrics|log4j|slf4j|janino"
+              + "|parquet|orc|arrow|avro|chill|kryo|curator|zookeeper|metrics(?!-spi)|log4j|slf4j|janino"
               + "|datasketches|zstd|snappy|lz4|ivy|tink|protobuf|guava|kubernetes|prometheus"
               + "|commons-(math3|lang3|text|io|codec|collections4?|compress|compiler|crypto))[-_.].*");
 

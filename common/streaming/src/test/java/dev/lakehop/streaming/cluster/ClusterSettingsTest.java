@@ -27,7 +27,7 @@ class ClusterSettingsTest {
   @Test
   void executorsGetOurJarsAndTheUsersButNotSparksOwn() {
     assertThat(completed("spark://127.0.0.1:7077", "jars", "file:/udf.jar").get("spark.jars"))
-        .contains("kafka-clients-", "hadoop-aws-")
+        .contains("kafka-clients-", "hadoop-aws-", "metrics-spi-")
         .endsWith(",file:/udf.jar")
         .doesNotContain("spark-core", "scala-library");
   }
