@@ -1,5 +1,6 @@
 package dev.lakehop.peer.spark;
 
+import java.io.IOException;
 import org.apache.spark.sql.SparkSession;
 
 /** Makes the benchmark's Parquet input. */
