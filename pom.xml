@@ -127,6 +127,17 @@
         <version>4.31</version>
       </dependency>
       <dependency>
+        <!-- Later releases of these two either refuse Java 25 or lack what hll_sketch_agg calls. -->
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>6.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-memory</artifactId>
+        <version>2.2.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.hudi</groupId>
         <artifactId>hudi-spark4.0-bundle_2.13</artifactId>
         <version>${hudi.version}</version>

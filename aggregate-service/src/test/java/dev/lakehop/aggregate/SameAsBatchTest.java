@@ -29,6 +29,7 @@ class SameAsBatchTest extends AggregateCase {
           7 | update | SELECT region, sum(decimal(amount * 1234567)) a, sum(cast(amount * 98765432101.01 AS decimal(18,4))) FILTER (WHERE id > 9) b FROM $orders GROUP BY 1
           8 | update | SELECT w, count(*) n FROM $orders LATERAL VIEW explode(split(repeat(concat(region, ' é  ', status, ' '), int(id % 3)), ' ')) AS w GROUP BY 1
           9 | update | SELECT nullif(id % 5, 2) k, count(*) n FROM $orders WHERE id % 7 BETWEEN 1 AND 5 GROUP BY 1 HAVING count(*) % 4 BETWEEN 0 AND 2
+          10 | update | SELECT region, hll_sketch_estimate(hll_sketch_agg(id % 7)) n FROM $orders GROUP BY 1
           6 | update | SELECT region, status, grouping_id() g, count(*) n FROM $orders GROUP BY ROLLUP (region, status)
           """)
   void streamingGivesTheBatchAnswer(long seed, String mode, String query) {

@@ -136,7 +136,7 @@ class WriterToExporterTest {
               deletes && random.nextInt(3) == 0
                   ? delete(id)
                   : order(id, "r" + random.nextInt(3), serial++));
-          model.put(id, batch.get(batch.size() - 1));
+          model.put(id, batch.getLast());
         }
         commit(batch.toArray(Message[]::new));
       }

@@ -49,6 +49,6 @@ final class Backlog {
         ? after
         : lacking.size() == 1
             ? "commit " + lacking.get(0)
-            : "commits %s to %s".formatted(lacking.get(0), lacking.get(lacking.size() - 1));
+            : "commits %s to %s".formatted(lacking.get(0), lacking.getLast());
   }
 }

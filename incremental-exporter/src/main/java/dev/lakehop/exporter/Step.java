@@ -47,7 +47,7 @@ record Step(
         from,
         timeline.advance(from, instants),
         instants,
-        commits.get(commits.size() - 1).completed(),
+        commits.getLast().completed(),
         List.of());
   }
 

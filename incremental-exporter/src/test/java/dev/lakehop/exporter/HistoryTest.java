@@ -31,8 +31,7 @@ class HistoryTest extends ExportCase {
     List<Commit> commits = table.commits();
 
     assertThatThrownBy(rig::drain)
-        .hasMessageContainingAll(
-            "cleaned", commits.get(commits.size() - 1).instant(), "lakehop reset feed");
+        .hasMessageContainingAll("cleaned", commits.getLast().instant(), "lakehop reset feed");
     assertThat(audit().verdict()).isEqualTo(Finding.Verdict.NOT_CHECKABLE);
 
     assertThat(rig.reset("feed").loss()).isEmpty();

@@ -67,7 +67,7 @@ class HudiAuditTest extends LakeTest {
   private static Path copyOneOverAnother(List<Path> files) throws IOException {
     List<Path> bySize =
         files.stream().sorted(comparingLong(file -> file.toFile().length())).toList();
-    Path target = bySize.get(bySize.size() - 1);
+    Path target = bySize.getLast();
     byte[] source = Files.readAllBytes(bySize.get(0));
     int tail = 8 + ByteBuffer.wrap(source).order(LITTLE_ENDIAN).getInt(source.length - 8);
     byte[] copy = Arrays.copyOf(source, (int) Files.size(target));

@@ -47,17 +47,16 @@ public final class EventTimeUse {
 
   /** The time or window, among a node's input, by which the node's state is closed. */
   public static Optional<Attribute> closingTime(LogicalPlan node) {
-    List<? extends Expression> candidates = List.of();
-    if (node instanceof Aggregate grouping) {
-      candidates = Seqs.list(grouping.groupingExpressions());
-    } else if (node instanceof Deduplicate repeats) {
-      candidates = Seqs.list(repeats.keys());
-    } else if (node instanceof DeduplicateWithinWatermark repeats) {
-      candidates = Seqs.list(repeats.child().output());
-    } else if (node instanceof FlatMapGroupsWithState custom
-        && custom.timeout().equals(GroupStateTimeout.EventTimeTimeout())) {
-      candidates = Seqs.list(custom.child().output());
-    }
+    List<? extends Expression> candidates =
+        switch (node) {
+          case Aggregate grouping -> Seqs.list(grouping.groupingExpressions());
+          case Deduplicate repeats -> Seqs.list(repeats.keys());
+          case DeduplicateWithinWatermark repeats -> Seqs.list(repeats.child().output());
+          case FlatMapGroupsWithState custom
+              when custom.timeout().equals(GroupStateTimeout.EventTimeTimeout()) ->
+              Seqs.list(custom.child().output());
+          default -> List.of();
+        };
     return marked(node, candidates);
   }
 

@@ -112,7 +112,7 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
         input.keyed() && input.content() != Shape.Content.DEBEZIUM
             ? Optional.of(IntStream.of(input.keyOrdinals()).mapToObj(columns::get).toList())
             : Optional.empty();
-    return new Traced(node, key, updates ? columns.get(columns.size() - 1) : null, updates);
+    return new Traced(node, key, updates ? columns.getLast() : null, updates);
   }
 
   private Traced grouping(Aggregate node) {
@@ -209,7 +209,7 @@ record KeyTrace(Shape input, OutputMode mode, boolean required) {
       if (found.isEmpty()) {
         selected.add(Plans.alias(part, freeName(part, selected)));
       }
-      key.add(found.orElse(selected.get(selected.size() - 1)).toAttribute());
+      key.add(found.orElse(selected.getLast()).toAttribute());
     }
     return Optional.of(key);
   }

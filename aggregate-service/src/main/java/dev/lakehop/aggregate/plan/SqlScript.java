@@ -52,10 +52,10 @@ public record SqlScript(String text, Path folder, String topic, SparkSession spa
       statements.add(locate(spark.sessionState().sqlParser().parsePlan(linesAbove + statement)));
       linesAbove.append(statement.replaceAll("[^\n]+", ""));
     }
-    if (statements.isEmpty() || isCommand(statements.get(statements.size() - 1))) {
+    if (statements.isEmpty() || isCommand(statements.getLast())) {
       throw new Refusal("the SQL must end with a query, such as SELECT");
     }
-    LogicalPlan query = statements.remove(statements.size() - 1);
+    LogicalPlan query = statements.removeLast();
     statements.forEach(this::prepare);
     return Classic.frame(spark, query).queryExecution().analyzed();
   }

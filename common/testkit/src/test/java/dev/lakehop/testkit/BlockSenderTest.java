@@ -55,8 +55,7 @@ class BlockSenderTest {
       }
       packer.finish();
       producer.commitTransaction();
-      assertThat(Kafka.await(answers.get(answers.size() - 1)).offset())
-          .isEqualTo(second.size() - 1);
+      assertThat(Kafka.await(answers.getLast()).offset()).isEqualTo(second.size() - 1);
 
       producer.beginTransaction();
       packer.add(0, text("aborted"), text("aborted"));

@@ -117,7 +117,7 @@ final class Planner {
           pieces.add(new ArrayList<>());
           room = pieces.size() == count ? Long.MAX_VALUE : share;
         }
-        List<Slice> piece = pieces.get(pieces.size() - 1);
+        List<Slice> piece = pieces.getLast();
         boolean cut = work.unit() > 0 && cost - 2 * COST_OF_A_FILE > room;
         long to = cut ? rest.from() + room / work.unit() : rest.to();
         piece.add(rest.part(rest.from(), to));

@@ -28,7 +28,7 @@ public final class SpoolSource implements Source<SpoolSource.Range> {
   /** The pieces of a batch: each runs from one offset to the next. */
   public record Range(List<Long> offsets) {
     long end() {
-      return offsets.get(offsets.size() - 1);
+      return offsets.getLast();
     }
   }
 

@@ -160,7 +160,7 @@ public final class HudiTable implements LakeTable {
       boolean aside = layout.copyOnWrite() && !data.base();
       changeFiles.add(aside ? folder.own(CHANGES + "/" + data.name()) : data.path());
       if (aside) {
-        publication.addFile(file.path(), changeFiles.get(changeFiles.size() - 1));
+        publication.addFile(file.path(), changeFiles.getLast());
       }
     }
     open.commit(

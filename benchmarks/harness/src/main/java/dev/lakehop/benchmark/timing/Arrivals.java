@@ -86,7 +86,7 @@ final class Arrivals implements AutoCloseable {
   long awaitAll(Child system) {
     Waiting.until("all rows to show", system, this::allShown);
     synchronized (this) {
-      return delays.get(delays.size() - 1).shownAt();
+      return delays.getLast().shownAt();
     }
   }
 

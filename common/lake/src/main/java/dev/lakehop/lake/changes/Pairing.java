@@ -88,7 +88,7 @@ final class Pairing {
     if (changes.size() < 2 || detail == Detail.EVERY) {
       return changes;
     }
-    Change last = changes.get(changes.size() - 1);
+    Change last = changes.getLast();
     if (detail != Detail.NET) {
       return List.of(last);
     }

@@ -12,7 +12,7 @@ import java.util.List;
 public record Slice(FileGroup group, List<DataFile> files, Version version, String newest)
     implements Serializable {
   public boolean hasLogs() {
-    return !files.isEmpty() && files.get(files.size() - 1).isLog();
+    return !files.isEmpty() && files.getLast().isLog();
   }
 
   public long weight() {

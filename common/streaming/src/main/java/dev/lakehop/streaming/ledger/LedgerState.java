@@ -51,23 +51,24 @@ public final class LedgerState {
   }
 
   void apply(Entry entry, long offset) {
-    if (entry instanceof Entry.Epoch started) {
-      if (started.format() > Entry.FORMAT) {
-        throw new LakehopException("the ledger was written by a later version of Lakehop");
+    switch (entry) {
+      case Entry.Epoch started -> {
+        if (started.format() > Entry.FORMAT) {
+          throw new LakehopException("the ledger was written by a later version of Lakehop");
+        }
+        epoch = started;
       }
-      epoch = started;
-    } else if (entry instanceof Entry.Plan planned) {
-      plan = planned;
-      planOffset = offset;
-    } else if (entry instanceof Entry.Unit unit) {
-      lastBatchWithOutput = Math.max(lastBatchWithOutput, unit.batch());
-    } else if (entry instanceof Entry.Done finished) {
-      done.put(finished.batch(), finished);
-      done.headMap(finished.batch() - Entry.BATCHES_KEPT, true).clear();
-    } else if (entry instanceof Entry.ReplayRequest request) {
-      replayRequest = request;
-    } else if (entry instanceof Entry.Restart restart) {
-      restarts.put(restart.nextBatch(), restart);
+      case Entry.Plan planned -> {
+        plan = planned;
+        planOffset = offset;
+      }
+      case Entry.Unit unit -> lastBatchWithOutput = Math.max(lastBatchWithOutput, unit.batch());
+      case Entry.Done finished -> {
+        done.put(finished.batch(), finished);
+        done.headMap(finished.batch() - Entry.BATCHES_KEPT, true).clear();
+      }
+      case Entry.ReplayRequest request -> replayRequest = request;
+      case Entry.Restart restart -> restarts.put(restart.nextBatch(), restart);
     }
   }
 

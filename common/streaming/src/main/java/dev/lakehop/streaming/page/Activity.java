@@ -32,7 +32,7 @@ record Activity(Stage stage, State state, List<Entry.Done> batches, OptionalLong
   }
 
   Counts total() {
-    return batches.isEmpty() ? Counts.NONE : batches.get(batches.size() - 1).total();
+    return batches.isEmpty() ? Counts.NONE : batches.getLast().total();
   }
 
   /** The records read a second in each step, oldest first. Rounded up, so that a trickle shows. */
