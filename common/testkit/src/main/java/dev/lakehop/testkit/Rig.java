@@ -15,6 +15,7 @@ import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.host.StageHost;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
+import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Counts;
 import dev.lakehop.streaming.spark.Sessions;
@@ -33,6 +34,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,7 +43,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -118,6 +122,7 @@ public final class Rig implements AutoCloseable {
 
   /** A read-only context of a stage, for its lag, its audit and its ledger. */
   public StageContext observe(String stage) {
+    awaitMarkers();
     Stage observed = pipeline().stage(stage);
     return StageContext.observing(surroundings(), observed, services.of(observed).name());
   }
@@ -134,7 +139,15 @@ public final class Rig implements AutoCloseable {
         stages.length == 0
             ? around.pipeline().stages()
             : Stream.of(stages).map(around.pipeline()::stage).toList();
-    new StageHost(around, services, chosen, true).run();
+    drain(new StageHost(around, services, chosen, true));
+  }
+
+  private void drain(StageHost host) {
+    try {
+      host.run();
+    } finally {
+      awaitMarkers();
+    }
   }
 
   /** Drains a stage whose flow the test has altered. */
@@ -142,7 +155,7 @@ public final class Rig implements AutoCloseable {
     Surroundings around = surroundings();
     Stage chosen = around.pipeline().stage(stage);
     Services altered = Services.of(new Altered<>(services.of(chosen), alteration));
-    new StageHost(around, altered, List.of(chosen), true).run();
+    drain(new StageHost(around, altered, List.of(chosen), true));
   }
 
   /** Runs a stage that dies between its first batch's output and the record of it. */
@@ -185,6 +198,7 @@ public final class Rig implements AutoCloseable {
 
   /** The dead letters that have not been replayed. */
   public List<DeadLetter> deadLetters() {
+    awaitMarkers();
     List<DeadLetter> letters = new ArrayList<>();
     new DeadLetterLog(pipeline(), kafka, topics)
         .forEachWaiting((stage, letter) -> letters.add(letter));
@@ -226,6 +240,7 @@ public final class Rig implements AutoCloseable {
 
   /** A topic's committed records, partition by partition. */
   public List<Message> records(String topic) {
+    awaitMarkers();
     List<Message> messages = new ArrayList<>();
     topics
         .find(named(topic))
@@ -257,6 +272,18 @@ public final class Rig implements AutoCloseable {
   /** What the stages have said. */
   public String err() {
     return err.toString(UTF_8);
+  }
+
+  /**
+   * Readers see a transaction a moment after its commit returns, and only a stage that ends well
+   * waits for that.
+   */
+  private void awaitMarkers() {
+    var committing =
+        new ListTransactionsOptions().filterStates(List.of(TransactionState.PREPARE_COMMIT));
+    while (!Kafka.await(topics.admin().listTransactions(committing).all()).isEmpty()) {
+      Pause.of(Duration.ofMillis(2));
+    }
   }
 
   private static byte @Nullable [] bytes(@Nullable String text) {
