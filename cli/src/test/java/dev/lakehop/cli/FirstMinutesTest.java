@@ -108,6 +108,15 @@ class FirstMinutesTest {
   }
 
   @Test
+  void aQueryLeavesNoFolderBehind() throws IOException {
+    try (Shell shell = new Shell(folder)) {
+      assertThat(shell.run(2, "sql", "SELECT * FROM nope").err()).contains("no table \"nope\"");
+    }
+
+    assertThat(folder).isDirectoryNotContaining(Files::isDirectory);
+  }
+
+  @Test
   void aMissingOrMistypedCommandIsHelpedAlong() {
     assertThat(Commands.run(2).err()).contains("Commands:", "lakehop demo");
     assertThat(Commands.run(2, "rnu").err()).contains("no command \"rnu\". Did you mean \"run\"?");

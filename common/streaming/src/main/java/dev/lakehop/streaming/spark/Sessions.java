@@ -6,6 +6,9 @@ import dev.lakehop.pipeline.Location;
 import dev.lakehop.pipeline.Pipeline;
 import dev.lakehop.pipeline.Stage;
 import dev.lakehop.streaming.cluster.ClusterSettings;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +74,7 @@ public final class Sessions {
     } else {
       ClusterSettings.complete(conf);
     }
+    leaveNoEmptyWarehouse();
     SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
     if (spark.sparkContext().isLocal()) {
       dropClusterDefaults(spark.sparkContext().hadoopConfiguration());
@@ -79,6 +83,14 @@ public final class Sessions {
       spark.conf().set("spark.sql.shuffle.partitions", spark.sparkContext().defaultParallelism());
     }
     return spark;
+  }
+
+  /** Spark makes this folder when it looks a name up. One that holds a table is not deleted. */
+  private static void leaveNoEmptyWarehouse() {
+    Path warehouse = Path.of("spark-warehouse");
+    if (Files.notExists(warehouse, LinkOption.NOFOLLOW_LINKS)) {
+      warehouse.toFile().deleteOnExit();
+    }
   }
 
   /** The JVM's context, if it has started and not yet stopped. */
