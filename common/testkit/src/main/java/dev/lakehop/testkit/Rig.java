@@ -15,9 +15,9 @@ import dev.lakehop.streaming.host.Services;
 import dev.lakehop.streaming.host.StageHost;
 import dev.lakehop.streaming.kafka.Kafka;
 import dev.lakehop.streaming.kafka.PartitionScan;
-import dev.lakehop.streaming.kafka.Pause;
 import dev.lakehop.streaming.kafka.Topics;
 import dev.lakehop.streaming.ledger.Counts;
+import dev.lakehop.streaming.ledger.Transactions;
 import dev.lakehop.streaming.spark.Sessions;
 import dev.lakehop.streaming.stage.Flow;
 import dev.lakehop.streaming.stage.Reset;
@@ -34,7 +34,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,9 +42,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -279,11 +276,7 @@ public final class Rig implements AutoCloseable {
    * waits for that.
    */
   private void awaitMarkers() {
-    var committing =
-        new ListTransactionsOptions().filterStates(List.of(TransactionState.PREPARE_COMMIT));
-    while (!Kafka.await(topics.admin().listTransactions(committing).all()).isEmpty()) {
-      Pause.of(Duration.ofMillis(2));
-    }
+    new Transactions(topics.admin(), "").awaitMarkers();
   }
 
   private static byte @Nullable [] bytes(@Nullable String text) {

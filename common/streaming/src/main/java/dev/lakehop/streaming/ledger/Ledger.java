@@ -112,7 +112,7 @@ public final class Ledger implements AutoCloseable {
 
   /** Returns once all that this stage has committed can be read. */
   public void awaitVisible() {
-    new Transactions(topics.admin(), id).awaitMarkers();
+    new Transactions(topics.admin(), id.transactionPrefix()).awaitMarkers();
   }
 
   /** An entry means the same if it is there twice, so a commit in doubt is simply made again. */
@@ -151,7 +151,7 @@ public final class Ledger implements AutoCloseable {
     producer = writer;
     writer.initTransactions();
     if (lease == null) {
-      new Transactions(topics.admin(), id).fenceAllBut(name);
+      new Transactions(topics.admin(), id.transactionPrefix()).fenceAllBut(name);
     }
     readTo(topics.highWatermarks(topic).get(0));
     return writer;

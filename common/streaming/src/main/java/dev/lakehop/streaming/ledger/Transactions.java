@@ -9,8 +9,8 @@ import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 
-/** A stage's transactions, as the broker sees them. */
-record Transactions(Admin admin, StageId id) {
+/** The transactions whose ids begin with a prefix, as the broker sees them. */
+public record Transactions(Admin admin, String prefix) {
   /**
    * Fences the tasks of earlier copies. That also aborts what they left open, which hides all after
    * it.
@@ -23,7 +23,7 @@ record Transactions(Admin admin, StageId id) {
   }
 
   /** Waits until readers see all that was committed: markers land after a commit returns. */
-  void awaitMarkers() {
+  public void awaitMarkers() {
     while (!inState(List.of(TransactionState.PREPARE_COMMIT)).isEmpty()) {
       Pause.of(Duration.ofMillis(2));
     }
@@ -35,7 +35,7 @@ record Transactions(Admin admin, StageId id) {
             admin.listTransactions(new ListTransactionsOptions().filterStates(states)).all())
         .stream()
         .map(TransactionListing::transactionalId)
-        .filter(name -> name.startsWith(id.transactionPrefix()))
+        .filter(name -> name.startsWith(prefix))
         .toList();
   }
 }
